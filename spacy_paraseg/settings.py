@@ -1,0 +1,36 @@
+"""The settings that `split`, `load`, the components and the command share."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+LINE_BREAKS = ("auto", "keep", "ignore")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How a text is divided. An impossible value raises a `ValueError` that names the setting."""
+
+    max_chars: int | None = None
+    min_chars: int | None = None
+    count: int | None = None
+    density: float = 1.0
+    line_breaks: str = "auto"
+
+    def __post_init__(self) -> None:
+        for name, least in (("max_chars", 1), ("min_chars", 0), ("count", 1)):
+            value = getattr(self, name)
+            if value is not None and not (_is_number(value, Integral) and value >= least):
+                raise ValueError(f"{name} must be a whole number of {least} or more, not {value!r}")
+        if not (_is_number(self.density, Real) and 0 < self.density < math.inf):
+            raise ValueError(f"density must be a number above 0, not {self.density!r}")
+        if self.line_breaks not in LINE_BREAKS:
+            raise ValueError(f"line_breaks must be one of {', '.join(LINE_BREAKS)}, not {self.line_breaks!r}")
+        if self.min_chars and self.max_chars and self.min_chars > self.max_chars:
+            raise ValueError(f"min_chars ({self.min_chars}) must not be above max_chars ({self.max_chars})")
+        if self.count is not None and self.density != 1:
+            raise ValueError("count and density can't be used together")
+
+
+def _is_number(value: object, kind: type) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)

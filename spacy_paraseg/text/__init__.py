@@ -1,0 +1,1 @@
+"""Where may a break go? Tokens, line layout and sentence ends, gathered in one view."""

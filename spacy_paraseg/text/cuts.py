@@ -1,0 +1,59 @@
+"""Where a sentence can be cut when it is too long to stay whole."""
+
+import re
+from enum import IntEnum
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from . import sentences
+from .marks import COMMAS, NEVER_FIRST, OPENERS
+from .tokens import Ints, tag_class
+from .view import View
+
+_COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
+_GRAPHEME = regex.compile(r"\X")
+_LEANS_LEFT = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
+_PARTICLE = tag_class("助詞", "助動詞")
+
+
+class Cut(IntEnum):
+    """Kinds of place, from the best to the worst."""
+
+    FULL_STOP = 0
+    COMMA = 1
+    PHRASE = 2
+    WORD = 3
+    GRAPHEME = 4
+    BEFORE_PUNCTUATION = 5
+    INSIDE_GRAPHEME = 6
+
+
+def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> list[Ints]:
+    """For each range of the source, the kind of cut before each character: -1 at whitespace, or off the given edges."""
+    text, tokens, source = view.clean.text, view.tokens, view.clean.source
+    kinds = np.full(len(source) + 1, Cut.GRAPHEME, np.int8)
+    for kind, offsets in (
+        (Cut.WORD, tokens.starts),
+        (Cut.PHRASE, tokens.starts[1:][_PARTICLE[tokens.tags[:-1]] & ~_LEANS_LEFT[tokens.tags[1:]]]),
+        (Cut.COMMA, [sentences.skip_space(text, comma.end()) for comma in _COMMA.finditer(text)]),
+        (Cut.FULL_STOP, sentences.starts_after_stops(text, tokens, quotations=[])),
+    ):
+        kinds[view.clean.to_source(np.array(offsets, np.int64))] = kind
+    for start, end in ranges:
+        _demote(source[start:end], kinds[start:end])
+    if edges is not None:
+        kinds[np.isin(np.arange(len(kinds)), edges, invert=True)] = -1
+    return [kinds[start:end].astype(np.int64) for start, end in ranges]
+
+
+def _demote(text: str, kinds: NDArray[np.int8]) -> None:
+    """Rank down the places that would strand punctuation or break a character as it is seen."""
+    characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1")
+    kinds[np.isin(characters, list(NEVER_FIRST))] = Cut.BEFORE_PUNCTUATION
+    kinds[1:][np.isin(characters[:-1], list(OPENERS))] = Cut.BEFORE_PUNCTUATION
+    inside = np.ones(len(text), bool)
+    inside[[grapheme.start() for grapheme in _GRAPHEME.finditer(text)]] = False
+    kinds[inside] = Cut.INSIDE_GRAPHEME
+    kinds[np.char.isspace(characters)] = -1

@@ -1,0 +1,32 @@
+"""The punctuation and line shapes that layout, sentences and writers agree on."""
+
+import re
+
+NEWLINES = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+STOPS = "。｡．！？!?‼⁇⁈⁉"
+COMMAS = "、､，,"
+OPENERS = "「｢『“〝（(【〈《［[〔"
+CLOSERS = "」｣』”〟）)】〉》］]〕"
+SPEECH_OPENERS = "「｢『"
+SPEECH_CLOSERS = "」｣』"
+# Japanese typesetting (禁則) never starts a line with one of these.
+NEVER_FIRST = STOPS + COMMAS + CLOSERS + "：；:;ーｰ々ゝゞヽヾぁぃぅぇぉっゃゅょァィゥェォッャュョﾞﾟ"
+
+_FINISHED = re.compile(rf"(?:[{STOPS}.][{re.escape(CLOSERS)}\"]*|[{SPEECH_CLOSERS}])$")
+LIST_ITEM = re.compile(
+    r"[・･•◦‣●○◎■□◆◇▲△▼▽▶►★☆※①-⑳]|[-*+＊－]\s|[(（](?:\d{1,3}|[一二三四五六七八九十]{1,3}|[a-zア-オ])[)）]"
+    r"|\d{1,3}(?:[.．]\d{1,2})*(?:[.．](?!\d)|[)）])|(?:\d{1,2}|[一二三四五六七八九十]{1,3})[、\u3000]"
+)
+HEADING = re.compile(r"#{1,6}\s|第[\d一二三四五六七八九十百]{1,4}[章節部編話条](?:\s|$)|【[^】]*】$")
+DIVIDER = re.compile(r"[-=_*~+＊＝－─━―◇◆○●□■☆★※×†§♦〜～\s]+$")
+SPEAKER = re.compile(rf"[^\s{STOPS}{COMMAS}「」（）:：]{{1,12}}(?:\s?\w{{1,6}}|（\w{{1,8}}）)?[:：](?!//|\d\d)")
+
+
+def is_finished(line: str) -> bool:
+    """Whether a stripped line ends as a sentence does."""
+    return _FINISHED.search(line[-6:]) is not None
+
+
+def is_structure(line: str) -> bool:
+    """Whether a stripped line is marked as a list item, a heading or a scene divider."""
+    return bool(LIST_ITEM.match(line) or HEADING.match(line) or DIVIDER.match(line))

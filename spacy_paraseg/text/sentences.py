@@ -1,0 +1,147 @@
+"""Where sentences start, by rule."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+import regex
+
+from .marks import CLOSERS, COMMAS, NEVER_FIRST, OPENERS, SPEECH_CLOSERS, SPEECH_OPENERS, STOPS
+from .tokens import Tokens
+
+Span = tuple[int, int]
+
+# Brackets further apart than this are taken for two strays, unless they hold speech.
+MAX_ASIDE_CHARS = 500
+_MIN_UTTERANCE_CHARS = 8
+
+_BRACKET = re.compile(rf'[{re.escape(OPENERS + CLOSERS)}"\n]')
+_ALIKE = str.maketrans("｢｣()[]", "「」（）［］")
+_OPENER_OF = dict(zip(CLOSERS.translate(_ALIKE), OPENERS.translate(_ALIKE), strict=True)) | {'"': '"'}
+
+_STOP = re.compile(rf"[{STOPS}.][{STOPS}.{re.escape(CLOSERS)}]*")
+_URL = re.compile(r"(?:https?://|www\.)[!-~]+")
+_LATIN_OR_DIGIT = re.compile(r"[!-~０-９Ａ-Ｚａ-ｚ]")
+_ENGLISH_START = re.compile(r"\s+[\"“(]?[A-Z\u3040-\u9fff]")
+_ABBREVIATION = re.compile(r"(?:\b(?:[A-Za-zＡ-Ｚ]|Mrs?|Ms|Dr|Prof|St|No|Vol|Fig|Inc|Co|Ltd|Jr|vs|cf|al))$")
+_ITEM_NUMBER = re.compile(rf"(?:^|[\s{STOPS}：:])\d{{1,3}}$")
+_SPACE = re.compile(r"\s*")
+_TRAILING = regex.compile(r"[\p{M}\p{Emoji_Modifier}\u200c\u200d\U000e0020-\U000e007f]")
+# What a particle after a stop can also be: the start of a connective such as でも or とはいえ.
+_CONNECTIVE = re.compile(
+    r"で[^し]|が[、，]|と[、，]|とは|とい[うっえ][のこてわよかど]|と[い言申][いし]?ます|と[すな][るれ]|と同時|にも|な[のら]|だ[がかけっとの]"
+)
+_AFTER_TERM = re.compile(r"[(（・･…―/／※]|ため|こと|もの|ところ|よう|等|ほか")
+_SENTENCE_MARK = re.compile(rf"[{STOPS}{COMMAS}…―]")
+
+
+def find_quotations(text: str) -> list[Span]:
+    """The outermost bracketed spans. Brackets with no partner on their line open nothing."""
+    spans: list[Span] = []
+    opened: dict[str, list[int]] = {}
+    for match in _BRACKET.finditer(text):
+        mark, at = match[0].translate(_ALIKE), match.start()
+        if mark == "\n":
+            opened.clear()
+        elif waiting := opened.get(_OPENER_OF.get(mark, "")):
+            start = waiting.pop()
+            if at - start <= MAX_ASIDE_CHARS or mark in SPEECH_CLOSERS + "”":
+                while spans and spans[-1][1] > start:
+                    start = min(start, spans.pop()[0])
+                spans.append((start, at + 1))
+        else:
+            opened.setdefault(mark, []).append(at)
+    return spans
+
+
+def outside(offsets: Iterable[int], spans: list[Span]) -> list[int]:
+    """The offsets that are not strictly inside one of the ordered, disjoint spans."""
+    ends = [end for _, end in spans]
+    return [at for at in offsets if (i := bisect_right(ends, at)) == len(spans) or spans[i][0] >= at]
+
+
+def starts_after_stops(text: str, tokens: Tokens, quotations: list[Span]) -> list[int]:
+    """Where a sentence follows a full stop that is not in one of the quotations."""
+    stops = {stop.start(): stop for stop in _STOP.finditer(text)}
+    ends = [stops[at].end() for at in outside(stops, quotations) if _is_full_stop(text, stops[at])]
+    ends = outside(ends, [url.span() for url in _URL.finditer(text)])
+    return [start for end in ends if can_start(text, tokens, start := skip_space(text, end))]
+
+
+def starts_around_speech(text: str, tokens: Tokens, quotations: list[Span], starts: set[int]) -> Iterator[int]:
+    """Where a sentence follows a quotation that is a sentence itself, given the other starts."""
+    for chain in _chains(text, quotations):
+        last_start = skip_space(text, chain[-1][1])
+        carries_on = tokens.tag_at(last_start).startswith(("助", "接尾辞")) or _AFTER_TERM.match(text, last_start)
+        ends_sentence = not carries_on and can_start(text, tokens, last_start)
+        stands_alone = chain[0][0] in starts
+        spoken = [_is_speech(text, tokens, span, strict=not (stands_alone and ends_sentence)) for span in chain]
+        for before, after, span in zip(spoken, spoken[1:], chain[1:], strict=False):
+            if (before or after and ends_sentence) and text[span[0]] in SPEECH_OPENERS:
+                yield span[0]
+        closes_with_stop = text[chain[-1][1] - 2] in STOPS and text[chain[-1][0]] in SPEECH_OPENERS
+        if ends_sentence and (closes_with_stop or any(spoken) and (stands_alone or len(chain) > 1)):
+            yield last_start
+
+
+def skip_space(text: str, offset: int) -> int:
+    """The first offset from here on that is not whitespace."""
+    space = _SPACE.match(text, offset)
+    return space.end() if space else offset
+
+
+def can_start(text: str, tokens: Tokens, offset: int) -> bool:
+    """Whether the text here can open a sentence, and does not carry one on, as in 娘。の曲."""
+    if offset >= len(text) or text[offset] in NEVER_FIRST or _TRAILING.match(text, offset):
+        return False
+    if text[offset] not in "のをがはへもやにとかなだで" or _CONNECTIVE.match(text, offset):
+        return True
+    return not tokens.tag_at(offset).startswith(("助詞", "助動詞"))
+
+
+def follows_predicate(text: str, tokens: Tokens, offset: int) -> bool:
+    """Whether a sentence with no full stop can end before this offset, as after です or ますか."""
+    end = offset - 1 - text[offset - 1 : offset].isspace()
+    closes = tokens.tag_at(end).startswith(("助動詞", "助詞-終助詞")) and text[end] in "すたんかねよう"
+    return closes and can_start(text, tokens, offset)
+
+
+def _is_full_stop(text: str, stop: re.Match[str]) -> bool:
+    if any(mark in "。｡！？" for mark in stop[0]):
+        return True
+    before, after = text[max(0, stop.start() - 6) : stop.start()], text[stop.end() : stop.end() + 1]
+    if stop[0][0] in ".．" and (
+        stop[0][1:2] in (".", "．") or _ABBREVIATION.search(before) or _ITEM_NUMBER.search(before)
+    ):
+        return False
+    if not _LATIN_OR_DIGIT.match(before[-1:]) or before[-1] in CLOSERS:
+        # 設定.json is a name, and 測った.差は is two sentences.
+        return stop[0][0] != "." or not _LATIN_OR_DIGIT.match(after)
+    if stop[0][0] == "．":
+        return not _LATIN_OR_DIGIT.match(after)
+    return bool(_ENGLISH_START.match(text, stop.end()))
+
+
+def _chains(text: str, quotations: list[Span]) -> list[list[Span]]:
+    """Group quotations that follow one another directly."""
+    chains: list[list[Span]] = []
+    for span in quotations:
+        previous = chains[-1][-1] if chains else None
+        if previous and skip_space(text, previous[1]) == span[0] and "\n" not in text[previous[1] : span[0]]:
+            chains[-1].append(span)
+        else:
+            chains.append([span])
+    return chains
+
+
+def _is_speech(text: str, tokens: Tokens, span: Span, *, strict: bool) -> bool:
+    """Tell an utterance from a title or a term. Strictness is for quotations that their sentence may run through."""
+    start, end = span
+    if text[start] not in SPEECH_OPENERS:
+        return not strict and text[end - 2] in STOPS
+    inner, last_tag = text[start + 1 : end - 1], tokens.tag_at(end - 2)
+    if strict:
+        return "。" in inner or len(inner) >= _MIN_UTTERANCE_CHARS and last_tag in ("助詞-終助詞", "補助記号-句点")
+    return bool(_SENTENCE_MARK.search(inner)) or last_tag.startswith(
+        ("助", "感動詞", "副詞", "形容詞", "動詞", "代名詞")
+    )
