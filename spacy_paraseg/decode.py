@@ -12,15 +12,15 @@ from scipy.special import expit
 from .search import Lattice, Path
 from .settings import Settings
 from .text.cuts import Cut, rank_cuts
-from .text.tokens import Ints
-from .text.view import Floats, View
+from .text.tokens import Floats, Ints
+from .text.view import View
 
 # Each cost outweighs all below it: a character short of min_chars, the toll that density may set, a gap's log-odds.
 _SHORTFALL_COST = 1000.0
 _DENSITY_TOLL = 100.0
 _MAX_LOG_ODDS = 30.0
-# A cut of one kind costs as much as this many of the next better kind.
-_CUT_COST_RATIO = 8.0
+# A cut of one kind costs as much as eight of the next better kind.
+_CUT_GAINS = -np.array([8.0**kind for kind in Cut])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,11 +28,11 @@ class Prior:
     """What is expected of segments before the text is read. With no length weights, the search is a threshold."""
 
     #: The probability above which a gap is worth a break.
-    threshold: float = 0.38
+    threshold: float = 0.35
     #: Weight on the logarithm of a segment's length, which works against very short ones.
-    short_weight: float = 0.1
+    short_weight: float = 0.2
     #: Weight on the square of its length, which works against very long ones.
-    long_weight: float = 0.03
+    long_weight: float = 0.05
     #: The length that is the unit for both.
     usual_chars: float = 150.0
 
@@ -68,7 +68,8 @@ def decode(view: View, log_odds: Floats, settings: Settings, prior: Prior, edges
     bar = math.log(prior.threshold / (1 - prior.threshold))
     gaps = _Gaps(source_starts, view.forced, np.clip(log_odds + view.evidence, -_MAX_LOG_ODDS, _MAX_LOG_ODDS) - bar)
     if edges is not None:
-        gaps = _Gaps(*(column[view.forced | np.isin(source_starts, edges)] for column in gaps))
+        usable = gaps.forced | np.isin(gaps.starts, edges)
+        gaps = _Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable])
     if settings.max_chars:
         gaps = _cut_long_sentences(view, gaps, settings.max_chars, edges)
     if settings.count:
@@ -92,10 +93,9 @@ class _Gaps(NamedTuple):
 def _choose(lattice: Lattice, settings: Settings, forced_breaks: int) -> Path:
     units = len(lattice.reach)
     if settings.count:
-        above_all = abs(lattice.score(0, units)) + 4 * units * (
-            _MAX_LOG_ODDS + _SHORTFALL_COST * (settings.min_chars or 0)
-        )
-        return lattice.best_path_of(settings.count, above_all)
+        # The count outranks all, so its toll may exceed the difference between any two paths' totals.
+        unit_range = 4 * (_MAX_LOG_ODDS + _SHORTFALL_COST * (settings.min_chars or 0))
+        return lattice.best_path_of(settings.count, abs(lattice.score(0, units)) + units * unit_range)
     path = lattice.best_path()
     if settings.density == 1:
         return path
@@ -133,15 +133,14 @@ def _ends(view: View, starts: list[int], end: int) -> list[int]:
 def _cut_long_sentences(view: View, gaps: _Gaps, max_chars: int, edges: Ints | None) -> _Gaps:
     """Force the fewest and best cuts that bring every sentence within the limit."""
     starts = gaps.starts.tolist()
-    too_long = [
-        (a, b) for a, b in zip(starts, _ends(view, starts, len(view.clean.source)), strict=True) if b - a > max_chars
-    ]
+    sentences = zip(starts, _ends(view, starts, len(view.clean.source)), strict=True)
+    too_long = [(start, end) for start, end in sentences if end - start > max_chars]
     if not too_long:
         return gaps
     cuts = []
     for (start, end), kinds in zip(too_long, rank_cuts(view, too_long, edges), strict=True):
         places = _places_needed(kinds, max_chars)
-        options = _Gaps(start + places, places == 0, -(_CUT_COST_RATIO ** kinds[places]))
+        options = _Gaps(start + places, places == 0, _CUT_GAINS[kinds[places]])
         ends = _ends(view, options.starts.tolist(), end)
         lattice = _lattice(view, options, ends, Settings(max_chars=max_chars), Prior(usual_chars=max_chars))
         cuts += options.starts[lattice.best_path()[1:-1]].tolist()

@@ -1,8 +1,9 @@
 """The settings that `split`, `load`, the components and the command share."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
+from typing import Any
 
 LINE_BREAKS = ("auto", "keep", "ignore")
 
@@ -30,6 +31,11 @@ class Settings:
             raise ValueError(f"min_chars ({self.min_chars}) must not be above max_chars ({self.max_chars})")
         if self.count is not None and self.density != 1:
             raise ValueError("count and density can't be used together")
+
+    def overridden(self, **changes: Any) -> "Settings":
+        """These settings with some changed. A new count or density takes the place of both."""
+        reset: dict[str, Any] = {"count": None, "density": 1.0} if changes.keys() & {"count", "density"} else {}
+        return replace(self, **reset | changes)
 
 
 def _is_number(value: object, kind: type) -> bool:

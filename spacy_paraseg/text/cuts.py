@@ -4,16 +4,14 @@ import re
 from enum import IntEnum
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 
 from . import sentences
-from .marks import COMMAS, NEVER_FIRST, OPENERS
+from .marks import COMMAS, GRAPHEME, NEVER_FIRST, OPENERS
 from .tokens import Ints, tag_class
 from .view import View
 
 _COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
-_GRAPHEME = regex.compile(r"\X")
 _LEANS_LEFT = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
 _PARTICLE = tag_class("助詞", "助動詞")
 
@@ -27,7 +25,7 @@ class Cut(IntEnum):
     WORD = 3
     GRAPHEME = 4
     BEFORE_PUNCTUATION = 5
-    INSIDE_GRAPHEME = 6
+    INSIDEGRAPHEME = 6
 
 
 def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> list[Ints]:
@@ -54,6 +52,6 @@ def _demote(text: str, kinds: NDArray[np.int8]) -> None:
     kinds[np.isin(characters, list(NEVER_FIRST))] = Cut.BEFORE_PUNCTUATION
     kinds[1:][np.isin(characters[:-1], list(OPENERS))] = Cut.BEFORE_PUNCTUATION
     inside = np.ones(len(text), bool)
-    inside[[grapheme.start() for grapheme in _GRAPHEME.finditer(text)]] = False
-    kinds[inside] = Cut.INSIDE_GRAPHEME
+    inside[[grapheme.start() for grapheme in GRAPHEME.finditer(text)]] = False
+    kinds[inside] = Cut.INSIDEGRAPHEME
     kinds[np.char.isspace(characters)] = -1

@@ -2,6 +2,8 @@
 
 import re
 
+import regex
+
 NEWLINES = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 STOPS = "。｡．！？!?‼⁇⁈⁉"
 COMMAS = "、､，,"
@@ -12,6 +14,8 @@ SPEECH_CLOSERS = "」｣』"
 # Japanese typesetting (禁則) never starts a line with one of these.
 NEVER_FIRST = STOPS + COMMAS + CLOSERS + "：；:;ーｰ々ゝゞヽヾぁぃぅぇぉっゃゅょァィゥェォッャュョﾞﾟ"
 
+# Flags come first only because \X takes quadratic time over a run of them.
+GRAPHEME = regex.compile(r"\p{Regional_Indicator}{2}(?![\p{M}\u200d])|\X")
 _FINISHED = re.compile(rf"(?:[{STOPS}.][{re.escape(CLOSERS)}\"]*|[{SPEECH_CLOSERS}])$")
 LIST_ITEM = re.compile(
     r"[・･•◦‣●○◎■□◆◇▲△▼▽▶►★☆※①-⑳]|[-*+＊－]\s|[(（](?:\d{1,3}|[一二三四五六七八九十]{1,3}|[a-zア-オ])[)）]"

@@ -77,10 +77,10 @@ def starts_around_speech(text: str, tokens: Tokens, quotations: list[Span], star
         stands_alone = chain[0][0] in starts
         spoken = [_is_speech(text, tokens, span, strict=not (stands_alone and ends_sentence)) for span in chain]
         for before, after, span in zip(spoken, spoken[1:], chain[1:], strict=False):
-            if (before or after and ends_sentence) and text[span[0]] in SPEECH_OPENERS:
+            if (before or (after and ends_sentence)) and text[span[0]] in SPEECH_OPENERS:
                 yield span[0]
         closes_with_stop = text[chain[-1][1] - 2] in STOPS and text[chain[-1][0]] in SPEECH_OPENERS
-        if ends_sentence and (closes_with_stop or any(spoken) and (stands_alone or len(chain) > 1)):
+        if ends_sentence and (closes_with_stop or (any(spoken) and (stands_alone or len(chain) > 1))):
             yield last_start
 
 
@@ -110,6 +110,8 @@ def _is_full_stop(text: str, stop: re.Match[str]) -> bool:
     if any(mark in "。｡！？" for mark in stop[0]):
         return True
     before, after = text[max(0, stop.start() - 6) : stop.start()], text[stop.end() : stop.end() + 1]
+    if before[-1:].isspace():
+        return False
     if stop[0][0] in ".．" and (
         stop[0][1:2] in (".", "．") or _ABBREVIATION.search(before) or _ITEM_NUMBER.search(before)
     ):
@@ -141,7 +143,7 @@ def _is_speech(text: str, tokens: Tokens, span: Span, *, strict: bool) -> bool:
         return not strict and text[end - 2] in STOPS
     inner, last_tag = text[start + 1 : end - 1], tokens.tag_at(end - 2)
     if strict:
-        return "。" in inner or len(inner) >= _MIN_UTTERANCE_CHARS and last_tag in ("助詞-終助詞", "補助記号-句点")
+        return "。" in inner or (len(inner) >= _MIN_UTTERANCE_CHARS and last_tag in ("助詞-終助詞", "補助記号-句点"))
     return bool(_SENTENCE_MARK.search(inner)) or last_tag.startswith(
         ("助", "感動詞", "副詞", "形容詞", "動詞", "代名詞")
     )

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,16 +11,16 @@ from numpy.typing import NDArray
 from . import sentences
 from .clean import CleanText, clean
 from .layout import Role
-from .tokens import Ints, Tokens, tokenize
-
-Floats = NDArray[np.float64]
+from .marks import is_finished
+from .tokens import Floats, Ints, Tokens, tokenize
 
 MAX_DOCUMENT_CHARS = 20_000_000
 # A parser's sentence starts are used only where the rules find none for this long.
 _UNPUNCTUATED_CHARS = 150
-# Log-odds against dividing a paragraph that the author made. It fades between the two lengths.
+# Log-odds against dividing a paragraph that the author made. It fades as the paragraph grows to twice the usual
+# limit, which is twice the median paragraph and within these bounds.
 _AUTHOR_DECLINED = -4.0
-_USUAL_PARAGRAPH_CHARS = (200, 600)
+_USUAL_PARAGRAPH_CHARS = (150, 400)
 
 
 @dataclass(frozen=True)
@@ -112,8 +114,10 @@ def _find_starts(
 
 def _declined_by_author(cleaned: CleanText, starts: Ints) -> Floats:
     """An author who paragraphs the text has already decided against the gaps in a paragraph of usual length."""
-    edges = np.array([0, *cleaned.line_starts(Role.BREAK), len(cleaned.text)])
-    if len(edges) == 2:
+    edges = np.array([0, *cleaned.line_starts(Role.BREAK), len(cleaned.text) + 1])
+    lengths = np.diff(edges)
+    prose = [end - start for start, end in pairwise(edges.tolist()) if is_finished(cleaned.text[start : end - 1])]
+    if len(prose) < 2:
         return np.zeros(len(starts))
-    paragraph_chars = np.diff(edges)[edges.searchsorted(starts, side="right") - 1]
-    return np.interp(paragraph_chars, _USUAL_PARAGRAPH_CHARS, (_AUTHOR_DECLINED, 0.0))
+    usual = np.clip(2 * median_low(prose), *_USUAL_PARAGRAPH_CHARS)
+    return np.interp(lengths[edges.searchsorted(starts, side="right") - 1], (usual, 2 * usual), (_AUTHOR_DECLINED, 0.0))

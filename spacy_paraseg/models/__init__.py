@@ -1,0 +1,1 @@
+"""How likely is a break at each gap? A model only scores."""

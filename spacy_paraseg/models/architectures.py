@@ -1,0 +1,34 @@
+"""The registered models. Each takes a `Sample` and gives the log-odds of a break at each gap."""
+
+from functools import partial
+from typing import Any
+
+from spacy.util import registry
+from thinc.api import Model
+
+from . import classifiers
+from .context import network
+from .gap_classifier import GapModel, make_gap_classifier
+
+DEFAULT_MODELS: dict[str, dict[str, Any]] = {
+    "maxent": {
+        "@architectures": "spacy_paraseg.MaxEnt.v1",
+        "features": [],
+        "context": {"@architectures": network.NAME},
+    },
+    "svm": {"@architectures": "spacy_paraseg.SVM.v1", "features": [], "context": {"@architectures": network.NAME}},
+}
+
+
+@registry.architectures("spacy_paraseg.MaxEnt.v1")
+def make_maxent(features: list[str], context: Model | None = None, C: float = 1.0) -> GapModel:
+    """A maximum entropy classifier over the named feature sets and the context network's features."""
+    return make_gap_classifier("maxent", partial(classifiers.fit_maxent, C=C), features, context, C=C, degree=1)
+
+
+@registry.architectures("spacy_paraseg.SVM.v1")
+def make_svm(features: list[str], context: Model | None = None, C: float = 1.0, degree: int = 1) -> GapModel:
+    """A support vector machine with the kernel (x·y + 1)^degree, over the same features."""
+    return make_gap_classifier(
+        "svm", partial(classifiers.fit_svm, C=C, degree=degree), features, context, C=C, degree=degree
+    )

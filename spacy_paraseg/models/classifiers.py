@@ -1,0 +1,66 @@
+"""Maximum entropy and the support vector machine. Fitting needs scikit-learn; scoring needs only arrays."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
+
+from ..text.tokens import Floats
+
+#: Gaps by features, dense or sparse.
+Design = Any
+Parameters = dict[str, Any]
+
+FOLDS = 3
+#: Fitting a kernel takes quadratic time, so above degree 1 the SVM sees a sample of the gaps.
+MAX_KERNEL_GAPS = 20_000
+PARAMETER_NAMES = ("weights", "bias", "support_values", "support_columns", "support_rows")
+
+
+def fit_maxent(design: Design, answers: NDArray[np.bool_], weights: Floats, *, C: float) -> Parameters:
+    from sklearn.linear_model import LogisticRegression
+
+    fitted = LogisticRegression(C=C, max_iter=1000).fit(design, answers, weights)
+    return {"weights": fitted.coef_[0].astype(np.float32), "bias": fitted.intercept_.astype(np.float32)}
+
+
+def fit_svm(design: Design, answers: NDArray[np.bool_], weights: Floats, *, C: float, degree: int) -> Parameters:
+    """Fit with the kernel (x·y + 1)^degree. Margins become log-odds by Platt's method, on held-out folds."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_predict
+    from sklearn.svm import SVC, LinearSVC
+
+    if degree == 1:
+        machine = LinearSVC(C=C, loss="hinge", max_iter=20_000, tol=0.01, random_state=0)
+    else:
+        machine = SVC(C=C, kernel="poly", degree=degree, gamma=1, coef0=1)
+        sample = np.sort(np.random.default_rng(0).permutation(len(answers))[:MAX_KERNEL_GAPS])
+        design, answers, weights = csr_array(design[sample]), answers[sample], weights[sample]
+    margins = cross_val_predict(
+        machine, design, answers, cv=FOLDS, method="decision_function", params={"sample_weight": weights}
+    )
+    spread = margins.std() or 1.0
+    platt = LogisticRegression().fit(margins[:, None] / spread, answers, weights)
+    slope = platt.coef_.item() / spread
+    machine.fit(design, answers, weights)
+    bias = (slope * machine.intercept_ + platt.intercept_).astype(np.float32)
+    if degree == 1:
+        return {"weights": (slope * machine.coef_[0]).astype(np.float32), "bias": bias}
+    support = design[machine.support_]
+    coefficients = slope * machine.dual_coef_.toarray()[0]
+    return {
+        "weights": coefficients,
+        "bias": bias,
+        "support_values": support.data,
+        "support_columns": support.indices,
+        "support_rows": support.indptr,
+    }
+
+
+def log_odds(design: Design, parameters: Parameters, degree: int) -> Floats:
+    if degree > 1:
+        arrays = tuple(parameters[f"support_{part}"] for part in ("values", "columns", "rows"))
+        products = design @ csr_array(arrays, shape=(len(parameters["weights"]), design.shape[1])).T
+        design = ((products.toarray() if issparse(products) else products).astype(np.float64) + 1) ** degree
+    return np.asarray(design @ parameters["weights"] + parameters["bias"], np.float64)

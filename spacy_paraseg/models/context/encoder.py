@@ -1,0 +1,112 @@
+"""Residual convolutions over runs of sentences. They never look from one run into another.
+
+Built from thinc's layers, this took half of a short text's time in call overhead alone.
+"""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from ...text.tokens import Ints
+from .inputs import Matrix
+
+Weights = Mapping[str, Matrix]
+
+_STRIDES = (1, 1, 2, 4)
+#: This level also sees the mean over many sentences each way, which tells it the text's style.
+_STYLE_LEVEL, _STYLE_RADIUS = 2, 32
+
+
+def weight_names(depth: int) -> list[str]:
+    return [f"{kind}{level}" for level in range(depth + 1) for kind in "Wb"]
+
+
+def initial_weights(inputs: int, width: int, depth: int, random: np.random.Generator) -> dict[str, Matrix]:
+    weights = {}
+    for level in range(depth + 1):
+        fan_in = width * (4 if level == _STYLE_LEVEL else 3) if level else inputs
+        weights[f"W{level}"] = (random.uniform(-1, 1, (fan_in, width)) * fan_in**-0.5).astype(np.float32)
+        weights[f"b{level}"] = np.zeros(width, np.float32)
+    return weights
+
+
+def encode(
+    weights: Weights, inputs: Matrix, run_lengths: Ints, dropout: Callable[[Matrix], Matrix] | None = None
+) -> tuple[Matrix, Callable[[Matrix], tuple[Matrix, Weights]]]:
+    """Features shaped (sentences, width), and a function from their gradient to the inputs' and the weights'."""
+    runs = _Runs(run_lengths)
+    state = np.maximum(inputs @ weights["W0"] + weights["b0"], 0)
+    first, trace = state, []
+    for level in range(1, len(weights) // 2):
+        normal, backprop_normal = _normalise(state)
+        kept = dropout(normal) if dropout else np.float32(1)
+        window = runs.window(normal * kept, level)
+        change = np.maximum(window @ weights[f"W{level}"] + weights[f"b{level}"], 0)
+        state = state + change
+        trace.append((level, backprop_normal, kept, window, change))
+    output, backprop_output = _normalise(state)
+
+    def backprop(d_output: Matrix) -> tuple[Matrix, Weights]:
+        gradients = {}
+
+        def through(level: int, layer_input: Matrix, d_layer: Matrix) -> Matrix:
+            gradients[f"W{level}"], gradients[f"b{level}"] = layer_input.T @ d_layer, d_layer.sum(axis=0)
+            return d_layer @ weights[f"W{level}"].T
+
+        d_state = backprop_output(d_output)
+        for level, backprop_normal, kept, window, change in reversed(trace):
+            d_state += backprop_normal(
+                runs.backprop_window(through(level, window, d_state * (change > 0)), level) * kept
+            )
+        return through(0, inputs, d_state * (first > 0)), gradients
+
+    return output, backprop
+
+
+def _normalise(state: Matrix) -> tuple[Matrix, Callable[[Matrix], Matrix]]:
+    """Give each row a mean of 0 and a variance of 1."""
+    average = np.full((state.shape[1], 1), 1 / state.shape[1], state.dtype)
+    centred = state - state @ average
+    scale = ((centred * centred) @ average + 1e-5) ** -0.5
+    normal = centred * scale
+    return normal, lambda d: (d - d @ average - normal * ((d * normal) @ average)) * scale
+
+
+class _Runs:
+    def __init__(self, lengths: Ints) -> None:
+        self.ends = lengths.cumsum().repeat(lengths)
+        self.starts = self.ends - lengths.repeat(lengths)
+        self.index = np.arange(len(self.ends))
+        self.low = np.maximum(self.index - _STYLE_RADIUS, self.starts)
+        self.high = np.minimum(self.index + _STYLE_RADIUS + 1, self.ends)
+        self.sizes = (self.high - self.low)[:, None].astype(np.float32)
+
+    def window(self, rows: Matrix, level: int) -> Matrix:
+        """Each row, beside the rows one stride before and after it."""
+        stride, linked = self._links(level)
+        window = np.zeros((len(rows), 4 if level == _STYLE_LEVEL else 3, rows.shape[1]), rows.dtype)
+        window[:, 0] = rows
+        np.multiply(rows[:-stride], linked, out=window[stride:, 1])
+        np.multiply(rows[stride:], linked, out=window[:-stride, 2])
+        if level == _STYLE_LEVEL:
+            window[:, 3] = self._wide_sums(rows) / self.sizes
+        return window.reshape(len(rows), -1)
+
+    def backprop_window(self, d_window: Matrix, level: int) -> Matrix:
+        stride, linked = self._links(level)
+        parts = d_window.reshape(len(d_window), 4 if level == _STYLE_LEVEL else 3, -1)
+        d_rows = (
+            parts[:, 0] + self._wide_sums(parts[:, 3] / self.sizes) if level == _STYLE_LEVEL else parts[:, 0].copy()
+        )
+        d_rows[:-stride] += parts[stride:, 1] * linked
+        d_rows[stride:] += parts[:-stride, 2] * linked
+        return d_rows
+
+    def _links(self, level: int) -> tuple[int, Matrix]:
+        stride = _STRIDES[(level - 1) % len(_STRIDES)]
+        return stride, (self.index[stride:] < self.ends[:-stride])[:, None].astype(np.float32)
+
+    def _wide_sums(self, rows: Matrix) -> Matrix:
+        totals = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype)
+        rows.cumsum(axis=0, out=totals[1:])
+        return totals[self.high] - totals[self.low]

@@ -1,0 +1,117 @@
+"""Training the network to predict breaks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import expit
+from spacy.util import logger
+from thinc.api import Adam
+
+from .encoder import encode, initial_weights
+from .inputs import VECTORS, Inputs, Keys, Matrix
+
+_PIECE_SENTENCES = 64
+_BATCH_PIECES = 24
+
+
+class Lesson(NamedTuple):
+    inputs: Inputs
+    answers: NDArray[np.bool_]
+    #: The chance that a piece of it is used in an epoch.
+    weight: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """The network's shape and how it is trained. docs/training.md describes each setting."""
+
+    width: int
+    depth: int
+    vector_width: int
+    rows: int
+    min_documents: int
+    dropout: float
+    epochs: int
+    learn_rate: float
+    table_learn_rate: float
+    weight_decay: float
+    word_dropout: float
+
+
+def choose_vocabulary(lessons: Sequence[Lesson], rows: int, min_documents: int) -> Keys:
+    """The cues and words that the most documents have, after a row for all the rest."""
+    seen = np.concatenate([np.union1d(lesson.inputs.cues, lesson.inputs.words) for lesson in lessons])
+    keys, counts = np.unique(seen, return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[: rows - 1]
+    return np.union1d(keys[commonest[counts[commonest] >= min_documents]], np.zeros(1, np.uint32))
+
+
+def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix, dict[str, Matrix]]:
+    """Train under a logistic output, which is then dropped. Returns the table of vectors and the encoder's weights."""
+    # spaCy seeds numpy's global generator from the config.
+    random = np.random.default_rng(np.random.randint(1 << 31))
+    table = random.normal(0, 0.01, (rows, recipe.vector_width)).astype(np.float32)
+    table[0] = 0
+    squared_gradients = np.ones_like(table)
+    weights = initial_weights(lessons[0].inputs.embedded(table, 1.0).shape[1], recipe.width, recipe.depth, random)
+    output = {"W": np.zeros(recipe.width, np.float32), "b": np.zeros(1, np.float32)}
+    optimizer = Adam(recipe.learn_rate, L2=recipe.weight_decay, grad_clip=0, use_averages=False)
+    scale = 1 / (1 - recipe.word_dropout)
+
+    def survivors(array: NDArray[Any], rate: float) -> NDArray[np.bool_]:
+        return random.random(array.shape, np.float32) >= rate
+
+    def dropout(array: Matrix) -> Matrix:
+        return np.divide(survivors(array, recipe.dropout), 1 - recipe.dropout, dtype=np.float32)
+
+    for epoch in range(recipe.epochs):
+        for done, inputs, answers in _batches(lessons, random):
+            cues, words = (keys * survivors(keys, recipe.word_dropout) for keys in (inputs.cues, inputs.words))
+            inputs = replace(inputs, cues=cues, words=words)
+            features, backprop = encode(weights, inputs.embedded(table, scale), inputs.run_lengths, dropout)
+            errors = expit(features @ output["W"] + output["b"]) - answers
+            # A piece's first sentence has nothing before it to go by.
+            errors[inputs.run_lengths.cumsum() - inputs.run_lengths] = 0
+            d_inputs, gradients = backprop(np.outer(errors, output["W"]))
+
+            optimizer.learn_rate = recipe.learn_rate * (1 - (epoch + done) / recipe.epochs)
+            gradients = {**gradients, "W": errors @ features, "b": errors.sum(keepdims=True)}
+            for name, values in (weights | output).items():
+                values[...] = optimizer((0, name), values, gradients[name])[0]
+            # Adagrad for the table, since a batch touches few of its rows.
+            used, gradient = _table_gradient(inputs, d_inputs[:, : VECTORS * recipe.vector_width] * scale)
+            squared_gradients[used] += gradient * gradient
+            table[used] -= recipe.table_learn_rate * gradient / np.sqrt(squared_gradients[used])
+        logger.info("Trained the context network for %d of %d epochs", epoch + 1, recipe.epochs)
+    return table, weights
+
+
+def _batches(
+    lessons: Sequence[Lesson], random: np.random.Generator
+) -> Iterator[tuple[float, Inputs, NDArray[np.bool_]]]:
+    """Shuffled pieces, cut afresh for each epoch, with the share of the epoch that is done."""
+    pieces = []
+    for lesson in lessons:
+        n, first_cut = len(lesson.answers), _PIECE_SENTENCES // 2 + random.integers(_PIECE_SENTENCES)
+        cuts = [0, *range(first_cut, n - _PIECE_SENTENCES // 4, _PIECE_SENTENCES), n]
+        pieces += [(lesson, start, stop) for start, stop in pairwise(cuts) if random.random() < lesson.weight]
+    order = random.permutation(len(pieces))
+    for at in range(0, len(order), _BATCH_PIECES):
+        batch = [pieces[i] for i in order[at : at + _BATCH_PIECES]]
+        inputs = Inputs.join([lesson.inputs.part(start, stop) for lesson, start, stop in batch])
+        yield at / len(order), inputs, np.concatenate([lesson.answers[start:stop] for lesson, start, stop in batch])
+
+
+def _table_gradient(inputs: Inputs, d_vectors: Matrix) -> tuple[Keys, Matrix]:
+    """The rows in use, other than row 0, and the gradient of each."""
+    rows, sizes, scales = inputs.bags()
+    width = d_vectors.shape[1] // VECTORS
+    d_sums = np.concatenate([d_vectors[:, :-width].reshape(-1, width), d_vectors[:, -width:]]) * scales
+    used, columns = np.unique(rows, return_inverse=True)
+    membership = csr_array((np.ones(len(rows), np.float32), columns, np.append(0, np.cumsum(sizes))))
+    return used[used > 0], (membership.T @ d_sums)[used > 0]

@@ -1,0 +1,1 @@
+"""Features, computed on arrays by the same code in training and in use."""

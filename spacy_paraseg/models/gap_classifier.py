@@ -1,0 +1,132 @@
+"""A classifier over each gap's features, as a thinc model that is fitted in one go when it is initialised."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, hstack, vstack
+from thinc.api import Model, NumpyOps
+
+from ..text.tokens import Floats
+from . import classifiers
+from .context.inputs import Inputs
+from .context.learning import Lesson
+from .features import sparse
+from .features.words import Words
+from .sample import Sample
+
+GapModel = Model[Any, Floats]
+
+# Long documents are scored a run of sentences at a time, with a margin for context, so that memory stays level.
+_RUN_SENTENCES = 2000
+_MARGIN_SENTENCES = 100
+# The classifier is fitted on runs that the network has not seen: one in four of a small corpus, one in 20 of a large.
+_HOLD_OUT_EVERY = (4, 20)
+_HELD_OUT_GAPS = 5000
+
+
+def make_gap_classifier(
+    kind: str,
+    fit: Callable[..., classifiers.Parameters],
+    features: list[str],
+    context: Model | None,
+    *,
+    C: float,
+    degree: int,
+) -> GapModel:
+    features = [str(name) for name in features]
+    sparse.choose_sets(features)
+    if not features and context is None:
+        raise ValueError("the model needs a set in features, or a context")
+    if not (C > 0 and degree >= 1):
+        raise ValueError(f"C must be above 0 and degree 1 or more, not {C} and {degree}")
+    recipe = {
+        "kind": kind,
+        "features": features,
+        "C": C,
+        "degree": degree,
+        "context": context and context.attrs["recipe"],
+    }
+    return Model(
+        kind,
+        _score,
+        init=partial(_fit, fit),
+        layers=[context] if context else [],
+        attrs={"recipe": recipe, "trained": False, "needs_parse": sparse.PARSE_SET in features},
+        params=dict.fromkeys(["columns", *classifiers.PARAMETER_NAMES]),
+        ops=NumpyOps(),
+    )
+
+
+class _Run(NamedTuple):
+    """A run of sentences as a sparse feature matrix and as the network's `Inputs`, or None for what is not used."""
+
+    sparse: Any
+    inputs: Any
+
+    @classmethod
+    def of(cls, model: GapModel, sample: Sample, sentences: slice) -> "_Run":
+        words, sets = Words(sample, sentences), model.attrs["recipe"]["features"]
+        return cls(sparse.feature_matrix(words, sets) if sets else None, Inputs.of(words) if model.layers else None)
+
+    def design(self, model: GapModel) -> classifiers.Design:
+        dense = None if self.inputs is None else model.layers[0].predict(self.inputs)
+        if self.sparse is None:
+            return dense
+        known = sparse.select_columns(self.sparse, np.asarray(model.get_param("columns")))
+        return known if dense is None else hstack([known, csr_array(dense)], format="csr")
+
+
+def _score(model: GapModel, sample: Sample, is_train: bool) -> tuple[Floats, Any]:
+    recipe, n = model.attrs["recipe"], len(sample.view.starts)
+    if not model.attrs["trained"]:
+        raise ValueError("this model has no weights: the bundled ones fit the default config only, so train it first")
+    log_odds = np.zeros(n)
+    if sample.view.forced.all():
+        return log_odds, None
+    parameters = {name: np.asarray(model.get_param(name)) for name in model.param_names if model.has_param(name)}
+    for start in range(0, n, _RUN_SENTENCES):
+        first = max(0, start - _MARGIN_SENTENCES)
+        run = _Run.of(model, sample, slice(first, start + _RUN_SENTENCES + _MARGIN_SENTENCES))
+        scores = classifiers.log_odds(run.design(model), parameters, recipe["degree"])
+        log_odds[start : start + _RUN_SENTENCES] = scores[start - first :][:_RUN_SENTENCES]
+    return log_odds, None
+
+
+class _Labelled(NamedTuple):
+    run: _Run
+    answers: NDArray[np.bool_]
+    weight: float
+
+
+def _labelled_runs(model: GapModel, samples: Iterable[Sample]) -> Iterator[_Labelled]:
+    for sample in samples:
+        if sample.answers is not None:
+            for start in range(0, len(sample.answers) - 1, _RUN_SENTENCES):
+                part = slice(start, start + _RUN_SENTENCES)
+                yield _Labelled(_Run.of(model, sample, part), sample.answers[part], sample.weight)
+
+
+def _fit(fit: Callable[..., classifiers.Parameters], model: GapModel, X: Iterable[Sample] = (), Y: None = None) -> None:
+    data, lessons = list(_labelled_runs(model, X)), []
+    if model.layers:
+        every = int(np.clip(sum(len(item.answers) for item in data) // _HELD_OUT_GAPS, *_HOLD_OUT_EVERY))
+        lessons = [Lesson(item.run.inputs, item.answers, item.weight) for i, item in enumerate(data) if i % every != 1]
+        data = data[1::every]
+    # A run's first gap has no sentence before it.
+    answers = np.concatenate([np.zeros(0, bool), *(item.answers[1:] for item in data)])
+    if min(breaks := answers.sum(), len(answers) - breaks) < classifiers.FOLDS:
+        raise ValueError(f"too little to learn from: the classifier has {breaks} breaks among {len(answers)} gaps")
+    if lessons:
+        model.layers[0].initialize(X=lessons)
+    if has_sets := bool(model.attrs["recipe"]["features"]):
+        columns: Any = np.unique(np.concatenate([item.run.sparse.indices for item in data]))
+        model.set_param("columns", columns)
+    designs = [item.run.design(model)[1:] for item in data]
+    design = vstack(designs, format="csr") if has_sets else np.concatenate(designs)
+    weights = np.repeat([item.weight for item in data], [len(item.answers) - 1 for item in data])
+    for name, value in fit(design, answers, weights).items():
+        model.set_param(name, value)
+    model.attrs["trained"] = True

@@ -1,0 +1,79 @@
+"""Which lines were ended by a page's width, and not by the author."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .lines import Line
+from .marks import COMMAS, NEVER_FIRST, is_structure
+from .tokens import Floats, Ints, tag_class, tokenize
+
+Flags = NDArray[np.bool_]
+
+# Widths are in columns, of which a Japanese character takes two.
+MIN_WIDTH, MAX_WIDTH = 14, 240
+# Lines of one width differ by hanging punctuation and proportional type, and more where whole words move down.
+_SLACK, _LATIN_SLACK = 0.12, 0.2
+_MIN_TORN_SHARE = 0.3
+_CONTEXT = 6
+_DEPENDENT = tag_class("助詞", "助動詞")
+_INNER_STOP = re.compile(r"[。．]|\. ")
+_ENGLISH_PROSE = re.compile(r"[A-Za-z ,.'’]{30}")
+_JAPANESE = re.compile(r"[\u3040-\u9fff\uff66-\uff9f]")
+
+
+def find_full_lines(lines: Sequence[Line]) -> Flags:
+    """For each line but the last, whether it fills a width at which the text is wrapped.
+
+    A width counts when enough of its lines are torn mid-phrase, which an author's lines are not. That tells wrapped
+    prose from a poem or a list with even lines. Wrappers count either characters or columns, so both are tried.
+    """
+    open_ended = np.array([not line.is_finished for line in lines[:-1]], bool)
+    full = np.zeros_like(open_ended)
+    if not open_ended.any():
+        return full
+    torn = np.array([not above.is_finished and _is_torn(above.text, below.text) for above, below in pairwise(lines)])
+    has_stop = np.array([bool(_INNER_STOP.search(line.text)) for line in lines[:-1]])
+    slack = np.array([_LATIN_SLACK if line.text.isascii() else _SLACK for line in lines[:-1]])
+    for widths in ([line.columns for line in lines], [2 * line.chars for line in lines]):
+        full |= _fill_a_width(np.array(widths), slack, open_ended, torn, has_stop)
+    return full
+
+
+def _fill_a_width(widths: Ints, slack_share: Floats, open_ended: Flags, torn: Flags, has_stop: Flags) -> Flags:
+    width, following = widths[:-1], widths[1:]
+    slack = np.maximum(2, slack_share * width)
+    fits = (following <= width + slack) & (width >= MIN_WIDTH) & (width <= MAX_WIDTH)
+    # Japanese wrapped between phrases is never torn, but shows as even lines that stop in the middle, not at the end.
+    even = open_ended & (width >= 30) & (abs(following - width) <= slack)
+    ragged = even & np.r_[False, even[:-1]] & np.r_[open_ended[1:], False] & (has_stop | np.r_[False, has_stop[:-1]])
+    proof = np.sort(width[fits & (torn | ragged)])
+    if not len(proof):
+        return np.zeros_like(fits)
+    low, high = proof.searchsorted(width - slack), proof.searchsorted(width + slack, side="right")
+    peers = np.sort(width)
+    peer_count = peers.searchsorted(width + slack, side="right") - peers.searchsorted(width - slack)
+    wrapped = fits & (high - low >= _MIN_TORN_SHARE * peer_count)
+    # A finished line may end its paragraph, so it must reach the margin, and stand beside another full line.
+    margin = proof[np.minimum((low + high) // 2, len(proof) - 1)]
+    at_margin = wrapped & (width >= margin - 1)
+    sure = wrapped & open_ended
+    near = sure | at_margin
+    return sure | at_margin & (np.r_[False, near[:-1]] | np.r_[near[1:], False])
+
+
+def _is_torn(line: str, following: str) -> bool:
+    """Whether the line break falls inside a word or an English sentence, or before a particle or punctuation."""
+    if not MIN_WIDTH / 2 - 1 <= len(line) <= MAX_WIDTH or line[-1] in COMMAS or is_structure(following):
+        return False
+    if following[0] in NEVER_FIRST:
+        return True
+    if not (_JAPANESE.match(line[-1]) and _JAPANESE.match(following)):
+        return following[0].islower() and bool(_ENGLISH_PROSE.fullmatch(line[-30:]))
+    before = line[-_CONTEXT:]
+    tokens = tokenize(before + following[:_CONTEXT])
+    index = tokens.ends.searchsorted(len(before), side="right")
+    return bool(index < len(tokens) and (tokens.starts[index] < len(before) or _DEPENDENT[tokens.tags[index]]))

@@ -1,0 +1,78 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import HealthCheck, settings
+
+from spacy_paraseg import split
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def wall():
+    return (ROOT / "assets" / "sample.txt").read_text("utf-8").strip()
+
+
+@pytest.fixture(scope="session")
+def pieces():
+    """The texts of the segments, checked to be lossless."""
+
+    def pieces(text, **options):
+        segments, end = split(text, **options), 0
+        for segment in segments:
+            assert segment.text == text[segment.start : segment.end] == segment.text.strip() != ""
+            assert segment.start >= end
+            assert not text[end : segment.start].strip()
+            end = segment.end
+        assert not text[end:].strip()
+        return [segment.text for segment in segments]
+
+    return pieces
+
+
+@pytest.fixture(scope="session")
+def ginza():
+    nlp = spacy.load("ja_ginza")
+    nlp.add_pipe("para_maxent")
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def toy_documents():
+    """Documents in which every paragraph but the first, and nothing else, starts with さて."""
+    chooser = random.Random(0)
+
+    def sentence():
+        subject, place, verb = map(
+            chooser.choice, (["猫", "犬", "鳥", "馬"], ["庭", "森", "川", "町"], ["歩く", "走る", "眠る"])
+        )
+        return f"{subject}が{place}で{verb}。"
+
+    def paragraph(opening):
+        return opening + "".join(sentence() for _ in range(chooser.randint(2, 5)))
+
+    return [[paragraph("さて、" if number else "") for number in range(5)] for _ in range(40)]
+
+
+@pytest.fixture(scope="session")
+def toy_corpus(toy_documents, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("toy corpus")
+    for name in ("fiction", "news", "wikipedia", "speech", "reports"):
+        (folder / name).mkdir()
+        for split_name, documents in (("train", toy_documents[:32]), ("dev", toy_documents[32:])):
+            lines = [json.dumps({"sections": [{"paragraphs": document}]}) + "\n" for document in documents]
+            (folder / name / f"{split_name}.jsonl").write_text("".join(lines))
+    return folder

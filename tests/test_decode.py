@@ -1,0 +1,70 @@
+import math
+import random
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+
+from spacy_paraseg.decode import Prior, decode
+from spacy_paraseg.settings import Settings
+from spacy_paraseg.text.view import Hints, make_view
+
+THRESHOLD = Prior(threshold=0.5, short_weight=0, long_weight=0)
+
+
+def starts(view, log_odds, prior=THRESHOLD, **settings):
+    return [segment.start for segment in decode(view, np.array(log_odds, float), Settings(**settings), prior)]
+
+
+def test_every_setting_equals_brute_force():
+    """The order of priority is: the limit and forced breaks, count, min_chars, then the scores under the prior."""
+    for seed in range(300):
+        chooser = random.Random(seed)
+        sentences = ["雨" * chooser.randint(1, 9) + "。" for _ in range(chooser.randint(1, 8))]
+        text = "".join(sentences)
+        gaps = np.cumsum([0, *map(len, sentences[:-1])]).tolist()
+        forced = {gap for gap in gaps[1:] if chooser.random() < 0.15}
+        view, log_odds = make_view(text, hints=Hints(breaks=list(forced))), [chooser.gauss(0, 2) for _ in gaps]
+        most, least, count = (
+            chooser.choice([None, 10, 18]),
+            chooser.choice([None, 6, 10]),
+            chooser.choice([None, 1, 3, 5]),
+        )
+        prior = Prior(threshold=0.5, short_weight=chooser.random(), long_weight=9 * chooser.random(), usual_chars=80)
+        ranked = []
+        for inner in (inner for size in range(len(gaps)) for inner in combinations(gaps[1:], size)):
+            lengths = [end - start for start, end in pairwise([0, *inner, len(text)])]
+            if forced <= set(inner) and max(lengths) <= (most or math.inf):
+                score = sum(log_odds[gaps.index(gap)] for gap in inner)
+                score += sum(
+                    prior.short_weight * math.log(n / 80 + 0.01) - prior.long_weight * (n / 80) ** 2 for n in lengths
+                )
+                shortfall = sum(max(0, (least or 0) - length) for length in lengths)
+                ranked.append((abs(len(lengths) - count) if count else 0, shortfall, -score, [0, *inner]))
+        assert starts(view, log_odds, prior, max_chars=most, min_chars=least, count=count) == min(ranked)[-1]
+
+
+def test_without_a_length_prior_the_search_is_a_threshold():
+    assert starts(make_view("雨だ。" * 5), [0, 0.1, -0.1, 3, -3]) == [0, 3, 9]
+
+
+def test_the_default_prior_lets_no_paragraph_run_for_pages():
+    found = starts(make_view("倉庫の在庫を数えた。" * 1000), [-5] * 1000, Prior())
+    assert max(np.diff([*found, 10_000])) < 2000
+
+
+@pytest.mark.parametrize(("density", "count"), [(0.01, 1), (0.5, 10), (1, 20), (1.5, 30), (2, 40), (1e300, 100)])
+def test_density_scales_the_number_of_segments(density, count):
+    log_odds = np.random.default_rng(0).permutation(99) - 79.5
+    assert len(starts(make_view("雨だ。" * 100), [0, *log_odds / 10], density=density)) == count
+
+
+def test_min_chars_outranks_density():
+    assert starts(make_view("雨だ。" * 6), [1] * 6, density=5, min_chars=9) == [0, 9]
+
+
+def test_cuts_keep_to_the_given_edges():
+    segments = decode(
+        make_view("ア" * 30 + "だ。雨だ。"), np.full(2, 9.0), Settings(max_chars=10), THRESHOLD, np.array([0, 30, 33])
+    )
+    assert [segment.text for segment in segments] == ["ア" * 30, "だ。雨だ。"]
