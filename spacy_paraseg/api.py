@@ -1,0 +1,88 @@
+"""`split` and `load`."""
+
+import os
+from dataclasses import asdict
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from .decode import Segment, decode
+from .models.architectures import DEFAULT_MODELS
+from .models.sample import Sample
+from .pipeline import tokenizer
+from .pipeline.component import Segmenter
+from .pipeline.docs import DocWords
+from .settings import Settings
+from .text.view import View, make_view
+
+__all__ = ["Segment", "Splitter", "load", "split"]
+
+ModelName = str | os.PathLike[str]
+
+
+def split(text: str, *, model: ModelName = "maxent", format: str = "text", **settings: Any) -> list[Segment]:
+    """Divide a text into paragraphs.
+
+    `model` is `maxent`, `svm`, or a trained pipeline's path or package name. The settings are `max_chars`,
+    `min_chars`, `count`, `density` and `line_breaks`.
+    """
+    return Splitter(model, **settings).divide(text, format)[1]
+
+
+def load(model: ModelName = "maxent", **settings: Any) -> Language:
+    """A new pipeline for a model, with the settings of `split`. A bundled model gets our tokenizer and nothing else."""
+    if model in DEFAULT_MODELS:
+        longest = min(Settings(**settings).max_chars or tokenizer.MAX_TOKEN_CHARS, tokenizer.MAX_TOKEN_CHARS)
+        lean = {"@tokenizers": tokenizer.NAME, "lean": True, "max_token_chars": longest}
+        nlp = spacy.blank("ja", config={"nlp": {"tokenizer": lean}})
+        nlp.add_pipe(f"para_{model}", config=settings)
+        return nlp
+    if not (Path(model, "config.cfg").is_file() or spacy.util.is_package(str(model))):
+        names = ", ".join(DEFAULT_MODELS)
+        raise FileNotFoundError(
+            f"model {str(model)!r} is not one of {names}, a pipeline's folder or an installed package"
+        )
+    nlp = spacy.load(os.fspath(model))
+    name, segmenter = _find_segmenter(nlp, model)
+    segmenter.settings = segmenter.settings.overridden(**settings)
+    nlp.get_pipe_config(name).update(asdict(segmenter.settings))
+    return nlp
+
+
+class Splitter:
+    """A model and checked settings, for many texts. It builds no Doc unless the model needs a parse."""
+
+    def __init__(self, model: ModelName, **settings: Any) -> None:
+        saved = None if model in DEFAULT_MODELS else Path(model, "meta.json")
+        self._nlp = _shared_pipeline(os.fspath(model), saved.stat().st_mtime_ns if saved and saved.is_file() else None)
+        self._name, self._segmenter = _find_segmenter(self._nlp, model)
+        self._settings = self._segmenter.settings.overridden(**settings)
+
+    def divide(self, text: str, format: str = "text") -> tuple[View, list[Segment]]:
+        if not isinstance(text, str):
+            raise TypeError(f"text must be a str, not {type(text).__name__}")
+        if format != "text":
+            raise ValueError(f"format must be text, not {format!r}")
+        segmenter, line_breaks = self._segmenter, self._settings.line_breaks
+        if segmenter.needs_earlier_components:
+            words = DocWords(self._nlp(text, disable=[self._name]))
+            view = words.view(line_breaks=line_breaks, own_sentences=segmenter.sentences == "doc")
+        else:
+            view = make_view(text, line_breaks=line_breaks)
+        return view, decode(view, segmenter.model.predict(Sample(view)), self._settings, segmenter.prior)
+
+
+@lru_cache(maxsize=4)
+def _shared_pipeline(model: str, saved_at: int | None) -> Language:
+    """`saved_at` only keys the cache, so that a retrained model is read again."""
+    return load(model)
+
+
+def _find_segmenter(nlp: Language, model: ModelName) -> tuple[str, Segmenter]:
+    for name, pipe in reversed(nlp.pipeline):
+        if isinstance(pipe, Segmenter):
+            return name, pipe
+    raise ValueError(f"model {str(model)!r} has no paragraph component")

@@ -1,0 +1,109 @@
+"""Divide Japanese text into paragraphs, from files or standard input."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+
+from ..settings import LINE_BREAKS, Settings
+
+_SUFFIXES = {"text": ".txt", "jsonl": ".jsonl"}
+# Read as plain text, these would have their tables, code or time codes divided and joined like prose.
+_UNREAD_SUFFIXES = {".md", ".markdown", ".srt", ".vtt", ".json", ".html", ".htm", ".pdf", ".docx", ".gz"}
+_STDIN = Path("-")
+
+
+def add_command(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="*", type=Path, metavar="FILE", help="files to divide; none, or -, for standard input")
+    add("--model", default="maxent", metavar="M", help="maxent (default), svm, or a trained pipeline's path or package")
+    add("--max-chars", type=int, metavar="N", help="hard limit on a paragraph's length")
+    add("--min-chars", type=int, metavar="N", help="avoid shorter paragraphs")
+    add("--count", type=int, metavar="N", help="this many paragraphs, or as near as the text allows")
+    add("--density", type=float, metavar="X", help="more (above 1) or fewer (below 1) breaks than a typical author")
+    add("--line-breaks", choices=LINE_BREAKS, help="auto (default) keeps the author's breaks and joins wrapped lines")
+    add("--from", dest="source_format", choices=list(_SUFFIXES), help="input format; by default from the extension")
+    add("--to", choices=list(_SUFFIXES), default="text", help="output format (default: text)")
+    add("--style", choices=("blank", "indent"), help="blank lines or 字下げ; by default the input's habit")
+    add("--output", "-o", type=Path, metavar="PATH", help="a file or, for several inputs, a folder that mirrors them")
+    add("--encoding", type=_encoding, metavar="NAME", help="the input's encoding; output is always UTF-8")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    settings = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
+    Settings(**settings)
+    paths: list[Path] = options.files or [_STDIN]
+    formats = {path: _checked_format(path, options.source_format) for path in paths}
+    targets = _targets(formats, options.output, options.to) if options.output and options.output != _STDIN else None
+
+    # Imported late, so that help and mistakes don't wait for spaCy.
+    from ..api import Splitter
+    from ..formats.files import write_whole
+    from ..formats.streams import Conversion
+
+    conversion = Conversion(Splitter(options.model, **settings).divide, options.to, options.style, options.encoding)
+
+    def converted(inputs: list[Path]) -> Iterator[bytes]:
+        between = b""
+        for path in inputs:
+            with sys.stdin.buffer if path == _STDIN else path.open("rb") as stream:
+                for document in conversion.run(stream, "<stdin>" if path == _STDIN else str(path), formats[path]):
+                    yield between + document
+                    between = b"\n\n" if options.to == "text" else b""
+
+    if targets is None:
+        for document in converted(paths):
+            sys.stdout.buffer.write(document)
+            sys.stdout.buffer.flush()
+    else:
+        for target, path in targets.items():
+            write_whole(target, converted([path]))
+
+
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}") from None
+    return name
+
+
+def _checked_format(path: Path, given: str | None) -> str:
+    if path != _STDIN:
+        path.stat()
+        if path.is_dir():
+            raise ValueError(f"{path}: is a folder; name the files in it")
+    suffix = path.suffix.lower()
+    if not given and suffix in _UNREAD_SUFFIXES:
+        raise ValueError(
+            f"{path}: {suffix} files are not supported; if it holds text or JSON Lines, say so with --from"
+        )
+    return given or ("jsonl" if suffix in (".jsonl", ".ndjson") else "text")
+
+
+def _targets(formats: dict[Path, str], output: Path, to: str) -> dict[Path, Path]:
+    """Each output file and its input. Refuses what would lose data."""
+    if len(formats) == 1 and not output.is_dir():
+        targets = [(output, path) for path in formats]
+    elif _STDIN in formats:
+        raise ValueError(f"{output}: standard input has no name to take in a folder")
+    elif output.is_file():
+        raise ValueError(f"{output}: is a file, and several inputs need a folder")
+    else:
+        places = {path: path.parent.resolve() / path.name for path in formats}
+        root = os.path.commonpath([place.parent for place in places.values()])
+        mirrored = {path: output / place.relative_to(root) for path, place in places.items()}
+        targets = [
+            (target if formats[path] == to else target.with_suffix(_SUFFIXES[to]), path)
+            for path, target in mirrored.items()
+        ]
+    owners = {path.resolve(): path for path in formats}
+    for target, path in targets:
+        if (owner := owners.setdefault(target.resolve(), path)) != path:
+            raise ValueError(f"{target}: the output for {path} would overwrite {owner} or its output")
+        if target.resolve() == path.resolve() and (formats[path], to) == ("jsonl", "text"):
+            raise ValueError(f"{target}: writing text over it would lose its other fields; give --to jsonl")
+    return dict(targets)

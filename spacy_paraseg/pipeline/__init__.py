@@ -1,0 +1,1 @@
+"""How does it reach the Doc? The tokenizer, one component class, its factories and the attributes."""

@@ -1,0 +1,57 @@
+"""From a Doc to a view, and from character offsets back to its spans."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.strings import get_string_id
+from spacy.tokens import Doc, Span
+
+from ..text.tokens import TAGS, Ints, Tokens
+from ..text.view import Hints, View, make_view
+
+_TAG_IDS = {get_string_id(tag): number for number, tag in enumerate(TAGS)}
+
+
+class DocWords:
+    """A Doc's tokens other than whitespace, as arrays. Our spans start and end only with these."""
+
+    def __init__(self, doc: Doc) -> None:
+        self.doc = doc
+        columns = (
+            doc.to_array(["IDX", "LENGTH", "IS_SPACE", "SENT_START", "TAG", "DEP", "ORTH", "SPACY"]).reshape(-1, 8).T
+        )
+        # Doc.text makes a Token for every word, which takes several times as long.
+        strings = {orth: doc.vocab.strings[orth] for orth in set(columns[6].tolist())}
+        self.text = "".join([strings[orth] + " " * space for orth, space in zip(*columns[6:].tolist(), strict=True)])
+        self.indices = np.flatnonzero(columns[2] == 0)
+        starts, lengths, _, sentence_marks = columns[:4].astype(np.int64)
+        self.starts: Ints = starts[self.indices]
+        self.ends: Ints = (starts + lengths)[self.indices]
+        self._sentence_starts: list[int] = starts[sentence_marks == 1].tolist()
+        self._tags, self._dependencies = columns[4:6, self.indices].tolist()
+
+    def view(self, *, line_breaks: str, own_sentences: bool) -> View:
+        """View the Doc. With `own_sentences`, its sentences are taken as given and not mended."""
+        if own_sentences and not self.doc.has_annotation("SENT_START"):
+            raise ValueError('sentences="doc" needs a component before this one that sets sentence starts')
+        tags = np.array([_TAG_IDS.get(tag, 0) for tag in self._tags], np.int64)
+        labels = {label: self.doc.vocab.strings[label] for label in set(self._dependencies) if label}
+        dependencies = (
+            {at: labels[label] for at, label in zip(self.starts.tolist(), self._dependencies, strict=True) if label}
+            if labels
+            else {}
+        )
+        return make_view(
+            self.text,
+            line_breaks=line_breaks,
+            hints=Hints(parsed_starts=self._sentence_starts[1:], dependencies=dependencies),
+            tokens=Tokens(self.starts, self.ends, tags) if tags.any() else None,
+            sentence_starts=self._sentence_starts if own_sentences else None,
+        )
+
+    def spans(self, starts: Sequence[int], labels: Sequence[str] | None = None) -> list[Span]:
+        """Spans that cover all the words, each starting with the word that holds one of the offsets."""
+        firsts, kept = np.unique(self.ends.searchsorted(starts, side="right"), return_index=True)
+        lasts = np.append(firsts[1:], len(self.indices))[: len(firsts)] - 1
+        bounds = zip(self.indices[firsts].tolist(), self.indices[lasts].tolist(), kept.tolist(), strict=True)
+        return [Span(self.doc, first, last + 1, labels[i] if labels else "") for first, last, i in bounds]

@@ -1,0 +1,126 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from spacy_paraseg.cli import main
+
+
+@pytest.fixture
+def paraseg(capsysbinary, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        try:
+            status = main(["split", *arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *(stream.decode() for stream in capsysbinary.readouterr())
+
+    return run
+
+
+def test_pipes_work_in_any_locale_and_help_loads_no_spacy(pieces, wall):
+    command = [sys.executable, "-X", "importtime", "-m", "spacy_paraseg", "split"]
+    done = subprocess.run(
+        command, input=wall.encode(), capture_output=True, check=True, env={"PYTHONIOENCODING": "ascii"}
+    )
+    assert done.stdout.decode() == "\n\n".join(pieces(wall)) + "\n"
+    assert b"thinc" in done.stderr
+    assert b"thinc" not in subprocess.run([*command, "--help"], capture_output=True, check=True).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize("lead", ["", "abcd " * 1000], ids=["short", "after ASCII"])
+def test_common_encodings_read_alike(paraseg, encoding, lead):
+    text = lead + "①髙橋さんが来社した。"
+    assert paraseg(stdin=text.encode(encoding)) == (0, text + "\n", "")
+
+
+def test_an_encoding_can_be_named(paraseg):
+    assert paraseg("--encoding", "iso2022_jp", stdin="雨だ。".encode("iso2022_jp")) == (0, "雨だ。\n", "")
+
+
+def test_jsonl_offsets_count_carriage_returns(paraseg):
+    _, output, _ = paraseg("--to", "jsonl", stdin="雨だ。\r\n\r\n雪だ。".encode())
+    assert json.loads(output)["paragraphs"][1] == {"text": "雪だ。", "start": 7, "end": 10, "score": 1.0}
+
+
+def test_jsonl_fields_pass_through_and_none_is_overwritten(paraseg, tmp_path):
+    records = [{"id": 0, "text": "雨だ\u2028\ud83d。", "meta": {"a": [1]}}, {"text": "", "paragraphs": 3}]
+    (tmp_path / "A.JSONL").write_text("\ufeff" + "\r\n\r\n".join(map(json.dumps, records)), "utf-8")
+    first, second = map(json.loads, paraseg("A.JSONL", "--to", "jsonl")[1].split("\n")[:-1])
+    assert first.items() >= records[0].items()
+    assert [paragraph["text"] for paragraph in first["paragraphs"]] == ["雨だ", "\ud83d。"]
+    assert second == {"id": 3, "text": "", "paragraphs": 3, "paraseg_paragraphs": []}
+
+
+def test_several_files_go_to_a_folder_that_mirrors_them(paraseg, tmp_path):
+    for name in ("a", "b"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "x.txt").write_text(f"{name}だ。", "utf-8")
+    assert paraseg("a/x.txt", "b/x.txt", "--output", "out", "--to", "jsonl") == (0, "", "")
+    assert [json.loads((tmp_path / "out" / name / "x.jsonl").read_bytes())["id"] for name in "ab"] == [
+        "a/x.txt",
+        "b/x.txt",
+    ]
+    assert paraseg("a/x.txt", "b/x.txt")[1] == "aだ。\n\n\nbだ。\n"
+
+
+def test_a_file_is_replaced_in_place_with_its_mode_and_links(paraseg, tmp_path):
+    file = tmp_path / "a.txt"
+    file.write_text("雨だ。雪だ。", "utf-8")
+    file.chmod(0o600)
+    (tmp_path / "link.txt").symlink_to(file)
+    assert paraseg("link.txt", "--output", "link.txt", "--count", "2") == (0, "", "")
+    assert (file.read_text("utf-8"), file.stat().st_mode & 0o777) == ("雨だ。\n\n雪だ。\n", 0o600)
+
+
+FILES = {
+    "a.txt": "雨だ。".encode(),
+    "a.text": "雪だ。".encode(),
+    "good.jsonl": b'{"text": "a"}\n',
+    "broken.jsonl": b'{"text": "a"}\n{"text": \n',
+    "textless.jsonl": b'{"body": "a"}\n',
+    "sjis.jsonl": '{"text": "a"}\n{"text": "雨"}\n'.encode("cp932"),
+    "format.jsonl": b'{"text": "a", "format": "rtf"}\n',
+    "damaged.txt": "倉庫の在庫を数えた。".encode()[:13] + "帳簿を閉じた。".encode(),
+    "archive.txt": b"PK\x03\x04\x14\x00\x00\x00",
+    "notes.md": b"# a",
+}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("a.txt missing.txt", "missing.txt: No such file"),
+        (".", "is a folder"),
+        ("a.txt --count 0", "count"),
+        ("a.txt --max-chars x", "--max-chars"),
+        ("a.txt --min-chars 50 --max-chars 10", "min_chars"),
+        ("a.txt --encoding klingon", "klingon"),
+        ("a.txt --encoding ascii", "a.txt: "),
+        ("a.txt --model nowhere", "nowhere"),
+        ("broken.jsonl --to jsonl --output broken.jsonl", "broken.jsonl, line 2: not JSON"),
+        ("textless.jsonl --output a.txt", 'textless.jsonl, line 1: expected an object with a string in "text"'),
+        ("sjis.jsonl --output new.txt", "sjis.jsonl, line 2: not utf-8"),
+        ("format.jsonl", "line 1: format"),
+        ("damaged.txt", "damaged.txt: not text"),
+        ("archive.txt", "archive.txt: not text"),
+        ("notes.md", "--from"),
+        ("good.jsonl --output good.jsonl", "lose its other fields"),
+        ("a.txt a.text --to jsonl --output out", "would overwrite"),
+        ("a.txt a.text --output a.txt", "need a folder"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_no_file(paraseg, tmp_path, arguments, cause):
+    for name, data in FILES.items():
+        (tmp_path / name).write_bytes(data)
+    status, output, errors = paraseg(*arguments.split())
+    assert status != 0
+    assert (output, len(errors.splitlines())) == ("", 1)
+    assert cause in errors
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == FILES

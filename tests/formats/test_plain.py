@@ -1,0 +1,51 @@
+import pytest
+
+from spacy_paraseg.api import Splitter
+from spacy_paraseg.formats.plain import write_text
+
+
+def written(text, style=None, **settings):
+    view, segments = Splitter("maxent", **settings).divide(text)
+    return write_text(view.clean, segments, style)
+
+
+@pytest.mark.parametrize(
+    ("text", "style", "expected"),
+    [
+        ("", None, ""),
+        ("雨だ。雪だ。", None, "雨だ。\n\n雪だ。\n"),
+        ("雨だ。 雪だ。\r\n", None, "雨だ。\r\n\r\n雪だ。\r\n"),
+        ("雨だ。\n雪だ。風だ。", None, "雨だ。\n\n雪だ。\n\n風だ。\n"),
+        ("雨だ。\n\n\n雪だ。風だ。\n", None, "雨だ。\n\n\n雪だ。\n\n風だ。\n"),
+        ("\u3000雨だ。雪だ。「寒い」", None, "\u3000雨だ。\n\u3000雪だ。\n「寒い」\n"),
+        ("\u3000雨だ。\n\n\u3000雪だ。風だ。", None, "\u3000雨だ。\n\n\u3000雪だ。\n\n\u3000風だ。\n"),
+        ("題\n\n\u3000雨だ。雪だ。", None, "題\n\n\u3000雨だ。\n\u3000雪だ。\n"),
+        ("持ち物\n・傘。\n  ・靴\n", None, "持ち物\n・傘。\n  ・靴\n"),
+        ("雨だ。\n\n雪だ。「寒い」", "indent", "\u3000雨だ。\n\u3000雪だ。\n「寒い」\n"),
+        ("\u3000雨だ。\n\u3000雪だ。風だ。", "blank", "雨だ。\n\n雪だ。\n\n風だ。\n"),
+        (
+            "この装置は室内の温\n度を一定に保つために\n使われる。\n\n点検する。",
+            None,
+            "この装置は室内の温度を一定に保つために使われる。\n\n点検する。\n",
+        ),
+    ],
+)
+def test_output_follows_the_inputs_habit(text, style, expected):
+    assert written(text, style, count=99) == expected
+
+
+def test_an_indented_draft_gains_only_indented_breaks(wall):
+    draft = f"第一章\n\n\u3000戸が開いた。男が入った。\n「誰だ」\nと声がした。\n\u3000{wall}\n\u3000それで終わりだ。\n"
+    output = written(draft)
+    assert output.count("\n\u3000") >= draft.count("\n\u3000") + 2
+    assert output.replace("\n\u3000", "") == draft.replace("\n\u3000", "")
+
+
+def test_a_second_run_changes_nothing(wall):
+    assert written(written(wall)) == written(wall)
+
+
+@pytest.mark.parametrize("width", range(14, 30))
+def test_wrapping_by_count_is_undone_exactly(width):
+    text = "会議には Google Meet を使い、資料は2024年版のPowerPointで作って前日までに共有する。" * 3
+    assert written("\n".join(text[at : at + width] for at in range(0, len(text), width)), count=1) == text + "\n"

@@ -1,0 +1,94 @@
+import gc
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from spacy_paraseg import load, split
+
+
+@pytest.mark.parametrize(("text", "count"), [("", 0), ("\u3000\n", 0), ("。", 1), ("了解。", 1)])
+@pytest.mark.filterwarnings("error")
+def test_tiny_input(pieces, text, count):
+    assert len(pieces(text)) == len(load()(text)._.paragraphs) == count
+
+
+@pytest.mark.parametrize("model", ["maxent", "svm"])
+def test_the_sample_breaks_at_its_turns(pieces, wall, model):
+    openings = [text[:2] for text in pieces(wall, model=model)]
+    assert 3 <= len(openings) <= 8
+    assert {"まず", "最後"} <= set(openings)
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [
+        ({"min_chars": 50, "max_chars": 10}, "min_chars"),
+        ({"count": 0}, "count"),
+        ({"count": 2.5}, "count"),
+        ({"density": -1}, "density"),
+        ({"density": float("nan")}, "density"),
+        ({"count": 2, "density": 2}, "count and density"),
+        ({"max_chars": 0}, "max_chars"),
+        ({"max_chars": "9"}, "max_chars"),
+        ({"line_breaks": "join"}, "line_breaks"),
+    ],
+)
+def test_impossible_settings_are_named(settings, name):
+    with pytest.raises(ValueError, match=name):
+        split("雨だ。", **settings)
+    with pytest.raises(ValueError, match=name):
+        load(**settings)
+
+
+def test_other_mistakes_are_named():
+    with pytest.raises(TypeError, match="max_char"):
+        split("雨だ。", max_char=5)
+    with pytest.raises(TypeError, match="bytes"):
+        split(b"abc")
+    with pytest.raises(ValueError, match="format"):
+        split("雨だ。", format="pdf")
+    with pytest.raises(FileNotFoundError, match="no/such"):
+        split("雨だ。", model="no/such")
+
+
+def test_a_saved_pipeline_is_a_model_whose_settings_can_be_overridden(pieces, wall, tmp_path):
+    load("svm", count=2).to_disk(tmp_path)
+    assert pieces(wall, model=tmp_path) == pieces(wall, model="svm", count=2)
+    assert pieces(wall, model=str(tmp_path), density=2) == pieces(wall, model="svm", density=2)
+    assert len(load(tmp_path, count=3)(wall)._.paragraphs) == 3
+
+
+def test_threads_agree_with_one_thread(wall):
+    texts = [wall[at:] for at in range(200)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(split, texts)) == [split(text) for text in texts]
+
+
+def test_different_texts_leave_nothing_behind():
+    def run(numbers):
+        for number in numbers:
+            split(f"倉庫{number}の{chr(0x4E00 + number)}を数えた。帳簿を閉じた。")
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = run(range(1000))
+    assert run(range(1000, 3000)) - before < 500
+
+
+def test_it_works_offline_with_an_empty_home_and_without_sklearn(wall, tmp_path):
+    program = f"""
+import socket, sys
+def refuse(*arguments, **options): raise AssertionError("the network was used")
+socket.socket.connect = socket.getaddrinfo = refuse
+import spacy_paraseg
+print([segment.start for segment in spacy_paraseg.split({wall!a})], "sklearn" in sys.modules)
+try: spacy_paraseg.split("", model="someone/model")
+except FileNotFoundError: print("missing")
+"""
+    environment = os.environ | {"HOME": str(tmp_path), "OPENBLAS_NUM_THREADS": "1"}
+    output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert output.splitlines() == [f"{[segment.start for segment in split(wall)]} False", "missing"]
+    assert not list(tmp_path.iterdir())

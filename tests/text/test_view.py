@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from spacy_paraseg.text.sudachi import parts_of_speech
+from spacy_paraseg.text.tokens import TAGS, tokenize
+from spacy_paraseg.text.view import MAX_DOCUMENT_CHARS, Hints, make_view
+
+
+def source_starts(view):
+    return view.clean.to_source(view.starts).tolist()
+
+
+def test_the_offset_map_points_at_the_same_characters():
+    source = " \r\nこの装置は室内の温\r\n度を一定に保つために\r\n使われる。\r\n\r\n\u3000点検する。 "
+    clean = make_view(source).clean
+    assert clean.text == "この装置は室内の温度を一定に保つために使われる。\n点検する。"
+    visible = np.array([at for at, character in enumerate(clean.text) if character != "\n"])
+    assert [source[at] for at in clean.to_source(visible)] == [clean.text[at] for at in visible]
+    assert clean.from_source(clean.to_source(visible)).tolist() == visible.tolist()
+
+
+def test_a_word_torn_by_a_wrap_is_one_token():
+    view = make_view("この装置は室内の温\n度を一定に保つために\n使われる。")
+    assert "温度" in [
+        view.clean.text[start:end] for start, end in zip(view.tokens.starts, view.tokens.ends, strict=True)
+    ]
+
+
+def test_hints_force_forbid_and_add_evidence():
+    view = make_view(
+        "  雨だ。雪だ。風だ。晴れです曇りです", hints=Hints(breaks=[11], protected=[(5, 11)], evidence={15: 2.0})
+    )
+    assert source_starts(view) == [2, 5, 11, 15]
+    assert view.forced.tolist() == [True, False, True, False]
+    assert view.evidence.tolist() == [0, 0, 0, 2]
+
+
+def test_a_parsers_starts_count_only_where_punctuation_is_missing():
+    assert source_starts(make_view("在庫を数えました帳簿を閉じた。", hints=Hints(parsed_starts=[8]))) == [0]
+    assert source_starts(make_view("在庫を数えました" * 30, hints=Hints(parsed_starts=[3, 8, 16]))) == [0, 8, 16]
+
+
+def test_given_sentences_replace_the_rules():
+    assert source_starts(make_view("「雨だ。雪だ。」風だ。嵐だ。", sentence_starts=[0, 4])) == [0, 4]
+
+
+def test_a_document_over_the_limit_is_refused():
+    with pytest.raises(ValueError, match="limit of 20,000,000"):
+        make_view("あ" * (MAX_DOCUMENT_CHARS + 1))
+
+
+def test_every_tag_of_the_dictionary_is_known():
+    assert {tag for tag, _ in parts_of_speech()} <= set(TAGS)
+
+
+@pytest.mark.parametrize(
+    "text", ["倉庫の在庫を数えた。" * 1700, "𠮷" * 12300, "\ufdfa" * 3000, "あ\ud800い……"], ids=range(4)
+)
+def test_tokens_cover_text_past_sudachis_limits(pieces, text):
+    tokens = tokenize(text)
+    assert "".join(text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)) == text
+    assert "".join(pieces(text)) == text
