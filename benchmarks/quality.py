@@ -1,0 +1,63 @@
+"""Score a model on each corpus in a folder, with default settings. docs/benchmarks.md has the method."""
+
+import argparse
+import json
+from itertools import accumulate
+from pathlib import Path
+from statistics import mean
+
+import spacy
+
+import spacy_paraseg
+from spacy_paraseg.evaluation.metrics import score_breaks
+from spacy_paraseg.training.corpus import read_paragraphs
+
+TRAINED_ON = ["fiction", "news", "wikipedia", "speech", "reports"]
+UNSEEN = ["manual"]
+
+
+def make_predictor(model, pipeline):
+    if pipeline is None:
+        return lambda text: [segment.start for segment in spacy_paraseg.split(text, model=model)]
+    nlp = spacy.blank("ja") if pipeline == "blank" else spacy.load(pipeline)
+    nlp.add_pipe(f"para_{model}")
+    return lambda text: [paragraph.start_char for paragraph in nlp(text)._.paragraphs]
+
+
+def sample(documents, budget):
+    """Evenly spaced documents that spaCy's own tokenizer can take, of about `budget` characters in all."""
+    short = [paragraphs for paragraphs in documents if sum(map(len, paragraphs)) <= 12_000]
+    return short[:: max(1, sum(len(text) for paragraphs in short for text in paragraphs) // budget)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--model", default="maxent")
+    parser.add_argument("--pipeline", help="add the component to blank or ja_ginza, in place of calling split")
+    parser.add_argument("--sample", type=int, metavar="CHARS", help="score about this much of each corpus")
+    parser.add_argument("--output", type=Path, help="a folder for each corpus's predicted starts")
+    options = parser.parse_args()
+    predict = make_predictor(options.model, options.pipeline)
+    mcc = {}
+    print("| corpus | MCC | F1 | rate |\n| --- | --- | --- | --- |")
+    for name in TRAINED_ON + UNSEEN:
+        if not (file := options.data / name / f"{options.split}.jsonl.gz").exists():
+            continue
+        documents = list(read_paragraphs(file))
+        documents = sample(documents, options.sample) if options.sample else documents
+        texts = ["".join(paragraphs) for paragraphs in documents]
+        starts = [predict(text) for text in texts]
+        true_starts = [accumulate(map(len, paragraphs[:-1])) for paragraphs in documents]
+        scores = score_breaks(zip(texts, true_starts, starts, strict=True))
+        mcc[name] = scores["mcc"]
+        print(f"| {name} | {scores['mcc']:.3f} | {scores['f']:.3f} | {scores['rate']:.2f} |", flush=True)
+        if options.output:
+            options.output.mkdir(parents=True, exist_ok=True)
+            (options.output / f"{name}.jsonl").write_text("".join(json.dumps({"starts": s}) + "\n" for s in starts))
+    print(f"Mean MCC without {', '.join(UNSEEN)}: {mean(mcc[name] for name in mcc if name not in UNSEEN):.3f}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,43 @@
+title: spacy-paraseg's bundled models
+description: >-
+  Trains para_maxent and para_svm, puts their weights into the package and scores them.
+  Run `spacy project run weights . --vars.data FOLDER`. docs/training.md describes the folder.
+
+vars:
+  data: corpus
+
+directories: [training, metrics]
+
+workflows:
+  weights: [train-maxent, train-svm, bundle, evaluate]
+
+commands:
+  - name: train-maxent
+    help: Train para_maxent.
+    script:
+      - python -m spacy train configs/maxent.cfg --output training/maxent --paths.data "${vars.data}" --verbose
+    deps: [configs/maxent.cfg, "${vars.data}"]
+    outputs: [training/maxent/model-best]
+
+  - name: train-svm
+    help: Train para_svm.
+    script:
+      - python -m spacy train configs/svm.cfg --output training/svm --paths.data "${vars.data}" --verbose
+    deps: [configs/svm.cfg, "${vars.data}"]
+    outputs: [training/svm/model-best]
+
+  - name: bundle
+    help: Copy the trained weights into the package.
+    script:
+      - python -c "import shutil; shutil.copy('training/maxent/model-best/para_maxent/model', 'spacy_paraseg/models/weights/maxent.msgpack')"
+      - python -c "import shutil; shutil.copy('training/svm/model-best/para_svm/model', 'spacy_paraseg/models/weights/svm.msgpack')"
+    deps: [training/maxent/model-best, training/svm/model-best]
+    outputs: [spacy_paraseg/models/weights/maxent.msgpack, spacy_paraseg/models/weights/svm.msgpack]
+
+  - name: evaluate
+    help: Score the trained models on the test splits.
+    script:
+      - python benchmarks/quality.py "${vars.data}" --model training/maxent/model-best --output metrics/maxent
+      - python benchmarks/quality.py "${vars.data}" --model training/svm/model-best --output metrics/svm
+    deps: [training/maxent/model-best, training/svm/model-best]
+    outputs: [metrics/maxent, metrics/svm]
