@@ -12,8 +12,9 @@ from .tokens import Ints, tag_class
 from .view import View
 
 _COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
+_POLITE_ENDING = re.compile("[でま](?:す|した|せん|しょう)[かねよ]?")
 _LEANS_LEFT = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
-_PARTICLE = tag_class("助詞", "助動詞")
+_PARTICLE = tag_class("助詞")
 
 
 class Cut(IntEnum):
@@ -21,20 +22,24 @@ class Cut(IntEnum):
 
     FULL_STOP = 0
     COMMA = 1
-    PHRASE = 2
-    WORD = 3
-    GRAPHEME = 4
-    BEFORE_PUNCTUATION = 5
-    INSIDEGRAPHEME = 6
+    PREDICATE = 2
+    PHRASE = 3
+    WORD = 4
+    GRAPHEME = 5
+    BEFORE_PUNCTUATION = 6
+    INSIDE_GRAPHEME = 7
 
 
 def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> list[Ints]:
     """For each range of the source, the kind of cut before each character: -1 at whitespace, or off the given edges."""
     text, tokens, source = view.clean.text, view.tokens, view.clean.source
     kinds = np.full(len(source) + 1, Cut.GRAPHEME, np.int8)
+    phrases = tokens.starts[~_LEANS_LEFT[tokens.tags]]
+    after_polite = [sentences.skip_space(text, ending.end()) for ending in _POLITE_ENDING.finditer(text)]
     for kind, offsets in (
         (Cut.WORD, tokens.starts),
-        (Cut.PHRASE, tokens.starts[1:][_PARTICLE[tokens.tags[:-1]] & ~_LEANS_LEFT[tokens.tags[1:]]]),
+        (Cut.PHRASE, np.intersect1d(phrases, tokens.starts[1:][_PARTICLE[tokens.tags[:-1]]])),
+        (Cut.PREDICATE, np.intersect1d(phrases, after_polite)),
         (Cut.COMMA, [sentences.skip_space(text, comma.end()) for comma in _COMMA.finditer(text)]),
         (Cut.FULL_STOP, sentences.starts_after_stops(text, tokens, quotations=[])),
     ):
@@ -53,5 +58,5 @@ def _demote(text: str, kinds: NDArray[np.int8]) -> None:
     kinds[1:][np.isin(characters[:-1], list(OPENERS))] = Cut.BEFORE_PUNCTUATION
     inside = np.ones(len(text), bool)
     inside[[grapheme.start() for grapheme in GRAPHEME.finditer(text)]] = False
-    kinds[inside] = Cut.INSIDEGRAPHEME
+    kinds[inside] = Cut.INSIDE_GRAPHEME
     kinds[np.char.isspace(characters)] = -1

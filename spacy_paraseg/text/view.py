@@ -19,7 +19,7 @@ MAX_DOCUMENT_CHARS = 20_000_000
 _UNPUNCTUATED_CHARS = 150
 # Log-odds against dividing a paragraph that the author made. It fades as the paragraph grows to twice the usual
 # limit, which is twice the median paragraph and within these bounds.
-_AUTHOR_DECLINED = -4.0
+_AUTHOR_DECLINED = -8.0
 _USUAL_PARAGRAPH_CHARS = (150, 400)
 
 

@@ -58,7 +58,7 @@ def test_it_survives_memory_zones(wall):
 def test_one_line_puts_it_into_ginza(ginza, wall):
     nlp = spacy.load("ja_ginza", config={"nlp.tokenizer": {"@tokenizers": OURS}})
     assert [(t.text, t.dep_, t.head.i) for t in nlp(wall)] == [(t.text, t.dep_, t.head.i) for t in ginza(wall)]
-    assert len(nlp.make_doc(wall * 50).text) > 20_000
+    assert len(nlp.make_doc(wall * 60).text) > 20_000
     nlp.get_pipe("compound_splitter").split_mode = "A"
     assert [token.text for token in nlp("国家公務員")] == ["国家", "公務", "員"]
 

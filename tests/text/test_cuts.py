@@ -36,6 +36,12 @@ def test_wide_characters_stay_whole(pieces, max_chars):
     assert not any(piece[0] in "ﾟ。" for piece in result)
 
 
+def test_unpunctuated_speech_is_cut_where_a_sentence_ends(pieces):
+    text = "まず予算の話です今年は広告費を減らします残りは研修に回します"
+    text += "次に採用の話です春に三人を迎えます面接は来月から始めます"
+    assert all(piece.endswith(("です", "ます")) for piece in pieces(text, max_chars=35))
+
+
 def test_flags_stay_whole(pieces):
     assert set(pieces("🇯🇵" * 5000, max_chars=3)) == {"🇯🇵"}
 
