@@ -72,8 +72,10 @@ def decode(view: View, log_odds: Floats, settings: Settings, prior: Prior, edges
         gaps = _Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable])
     if settings.max_chars:
         gaps = _cut_long_sentences(view, gaps, settings.max_chars, edges)
+    if settings.min_chars:
+        settings = replace(settings, min_chars=min(settings.min_chars, len(view.clean.source)))
     if settings.count:
-        prior = replace(prior, usual_chars=max(prior.usual_chars, len(view.clean.text) / settings.count))
+        prior = replace(prior, usual_chars=max(prior.usual_chars, len(view.clean.text) // settings.count))
     starts = gaps.starts.tolist()
     ends = _ends(view, starts, len(view.clean.source))
     path = _choose(_lattice(view, gaps, ends, settings, prior), settings, forced_breaks=int(gaps.forced.sum()) - 1)
@@ -99,8 +101,10 @@ def _choose(lattice: Lattice, settings: Settings, forced_breaks: int) -> Path:
     path = lattice.best_path()
     if settings.density == 1:
         return path
-    wanted = min((len(path) - 1 - forced_breaks) * settings.density, units)
-    return lattice.best_path_of(forced_breaks + max(1, round(wanted)), _DENSITY_TOLL)
+    # The author's breaks can't be taken away, so thinning counts only ours.
+    kept = forced_breaks if settings.density < 1 else 0
+    wanted = min((len(path) - 1 - kept) * settings.density, units)
+    return lattice.best_path_of(kept + max(1, round(wanted)), _DENSITY_TOLL)
 
 
 def _lattice(view: View, gaps: _Gaps, ends: list[int], settings: Settings, prior: Prior) -> Lattice:

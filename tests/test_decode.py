@@ -13,10 +13,10 @@ THRESHOLD = Prior(threshold=0.5, short_weight=0, long_weight=0)
 
 
 def starts(view, log_odds, prior=THRESHOLD, **settings):
-    return [segment.start for segment in decode(view, np.array(log_odds, float), Settings(**settings), prior)]
+    return [segment.start for segment in decode(view, log_odds - view.evidence, Settings(**settings), prior)]
 
 
-def test_every_setting_equals_brute_force():
+def test_the_limits_and_count_equal_brute_force():
     """The order of priority is: the limit and forced breaks, count, min_chars, then the scores under the prior."""
     for seed in range(300):
         chooser = random.Random(seed)
@@ -56,15 +56,33 @@ def test_the_default_prior_lets_no_paragraph_run_for_pages():
 @pytest.mark.parametrize(("density", "count"), [(0.01, 1), (0.5, 10), (1, 20), (1.5, 30), (2, 40), (1e300, 100)])
 def test_density_scales_the_number_of_segments(density, count):
     log_odds = np.random.default_rng(0).permutation(99) - 79.5
-    assert len(starts(make_view("雨だ。" * 100), [0, *log_odds / 10], density=density)) == count
+    best_gaps = np.sort(np.argsort(-log_odds)[: count - 1])
+    assert starts(make_view("雨だ。" * 100), [0, *log_odds / 10], density=density) == [0, *3 * (best_gaps + 1)]
+
+
+def test_density_divides_the_authors_paragraphs_and_never_merges_them():
+    view = make_view("\n\n".join(["雨だ。" * 5] * 20))
+    assert [len(starts(view, [-9] * 100, density=density)) for density in (0.5, 1, 2)] == [20, 20, 40]
 
 
 def test_min_chars_outranks_density():
     assert starts(make_view("雨だ。" * 6), [1] * 6, density=5, min_chars=9) == [0, 9]
 
 
+def test_cuts_at_commas_are_as_few_as_brute_force_finds():
+    for seed in range(100):
+        chooser = random.Random(seed)
+        text = "、".join("雨" * chooser.randint(1, 8) for _ in range(chooser.randint(2, 8))) + "。"
+        commas = [at + 1 for at, character in enumerate(text) if character == "、"]
+        choices = (inner for size in range(len(commas) + 1) for inner in combinations(commas, size))
+        valid = [[0, *inner] for inner in choices if max(np.diff([0, *inner, len(text)])) <= 12]
+        found = starts(make_view(text), [0], max_chars=12)
+        assert found in valid
+        assert len(found) == min(map(len, valid))
+
+
 def test_cuts_keep_to_the_given_edges():
     segments = decode(
-        make_view("ア" * 30 + "だ。雨だ。"), np.full(2, 9.0), Settings(max_chars=10), THRESHOLD, np.array([0, 30, 33])
+        make_view("ア" * 30 + "だ。雨だ。"), np.full(2, 20.0), Settings(max_chars=10), THRESHOLD, np.array([0, 30, 33])
     )
     assert [segment.text for segment in segments] == ["ア" * 30, "だ。雨だ。"]

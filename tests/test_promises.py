@@ -61,10 +61,11 @@ def test_max_chars_is_a_hard_limit(pieces, text, max_chars, line_breaks):
 
 
 @settings(max_examples=400)
-@given(UTF8_TEXT)
-def test_no_break_falls_inside_a_grapheme(text):
-    edges = {grapheme.start() for grapheme in regex.finditer(r"\X", text)}
-    for segment in split(text, count=99)[1:]:
+@given(UTF8_TEXT, st.sampled_from([1, 5, 999]))
+def test_no_break_falls_inside_a_grapheme_that_fits(text, room):
+    graphemes = list(regex.finditer(r"\X", text))
+    edges, longest = {grapheme.start() for grapheme in graphemes}, max((len(g[0]) for g in graphemes), default=0)
+    for segment in split(text, count=99, max_chars=longest + room)[1:]:
         assert segment.start in edges or text[segment.start - 1].isspace()
 
 

@@ -29,8 +29,8 @@ class CleanText:
 
     def has_break_before(self, source_offset: int) -> bool:
         """Whether one of the author's paragraphs, other than the first, starts here."""
-        line = int(self.source_lines.searchsorted(source_offset))
-        return 0 < line <= len(self.seams) and self.seams[line - 1][1:3] == (source_offset, Role.BREAK)
+        line = int(self.source_lines.searchsorted(source_offset, side="right")) - 1
+        return line > 0 and self.source_lines[line] == source_offset and self.seams[line - 1].role is Role.BREAK
 
     def unwrap(self, start: int, end: int) -> str:
         """A range of the source with its lines joined. A page number stays as it stood."""
@@ -50,8 +50,8 @@ class CleanText:
     def from_source(self, offsets: Ints) -> Ints:
         """The clean offsets for source offsets. One in removed layout goes to the next line's start."""
         line = np.maximum(self.source_lines.searchsorted(offsets, side="right") - 1, 0)
-        line_ends = np.append(self.lines[1:], len(self.text))
-        return np.clip(offsets - self.source_lines[line] + self.lines[line], 0, line_ends[line])
+        line_ends = np.where(line < len(self.seams), self.lines.take(line + 1, mode="clip"), len(self.text))
+        return np.clip(offsets - self.source_lines[line] + self.lines[line], 0, line_ends)
 
 
 def clean(source: str, line_breaks: str) -> CleanText:

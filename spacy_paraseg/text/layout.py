@@ -18,6 +18,7 @@ _MAX_HEADING_CHARS = 40
 
 _INNER_STOP = re.compile(r"[。｡]|．(?!\d)")
 _MID_SENTENCE_ENDINGS = COMMAS + "をがはにのとでても"
+_SPOKEN = re.compile(r"[でま](?:す|した|せん)|けど|よね|えー|あのー")
 _LATIN_WORD_END = re.compile(r"(?:[!-,.0-~]|\s[-/])$")
 
 
@@ -99,10 +100,12 @@ def _glue(text: str, above: Line, below: Line, role: Role, width: tuple[int, int
         return " "
     if text[above.end] == " " or below.indent == " ":
         return " " if above.text[-1].isascii() or below.text[0].isascii() else ""
+    if not (_LATIN_WORD_END.search(above.text[-2:]) and below.text[0].isascii()):
+        return ""
     # Japanese that is wrapped by count tears Latin words at the margin.
     at_margin = role is Role.WRAP and (above.chars == width[0] or above.columns == width[1])
-    between_words = _LATIN_WORD_END.search(above.text[-2:]) and below.text[0].isascii()
-    return " " if between_words and (above.text.isascii() or not at_margin) else ""
+    starts_word = above.text.isascii() or (above.text[-1].islower() and below.text[0].isupper())
+    return "" if at_margin and not starts_word else " "
 
 
 def _stands_alone(line: Line, punctuated: bool) -> bool:
@@ -124,6 +127,7 @@ def _is_bare_heading(line: Line) -> bool:
 
 
 def _are_captions(lines: list[Line]) -> bool:
-    """Spoken lines mostly end in hiragana, where a list's end in nouns, and they are longer than a poem's."""
-    spoken = sum("ぁ" <= line.text[-1] <= "ん" or line.is_finished for line in lines)
-    return spoken >= 0.7 * len(lines) and sum(len(line.text) for line in lines) >= 10 * len(lines)
+    """Captions are speech, or whole sentences. A list's lines end in nouns, and a poem's are short or trail off."""
+    spoken = sum(bool(_SPOKEN.search(line.text)) for line in lines)
+    whole = sum(line.text[-1] in "たるだいうすん" and len(line.text) >= 10 for line in lines)
+    return spoken >= 0.25 * len(lines) or whole >= 0.7 * len(lines)

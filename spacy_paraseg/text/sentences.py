@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from .marks import CLOSERS, COMMAS, NEVER_FIRST, OPENERS, SPEECH_CLOSERS, SPEECH_OPENERS, STOPS
+from .marks import CLOSERS, COMMAS, NEVER_FIRST, OPENERS, SPEECH_CLOSERS, SPEECH_OPENERS, STOPS, TRAILER
 from .tokens import Tokens
 
-Span = tuple[int, int]
+Range = tuple[int, int]
 
 # Brackets further apart than this are taken for two strays, unless they hold speech.
 MAX_ASIDE_CHARS = 500
@@ -29,15 +29,17 @@ _SPACE = re.compile(r"\s*")
 _TRAILING = regex.compile(r"[\p{M}\p{Emoji_Modifier}\u200c\u200d\U000e0020-\U000e007f]")
 # What a particle after a stop can also be: the start of a connective such as でも or とはいえ.
 _CONNECTIVE = re.compile(
-    r"で[^し]|が[、，]|と[、，]|とは|とい[うっえ][のこてわよかど]|と[い言申][いし]?ます|と[すな][るれ]|と同時|にも|な[のら]|だ[がかけっとの]"
+    r"で[^し]|が[、，]|と[、，]|とは|とい[うっえ][のこてわよかど]|と[い言申][いし]?ます|と[すな][るれ]|と同時|にも[か関拘]|な[のら]|だ[がかけっとの]"
 )
+_MARK_IN_SENTENCE = re.compile(r"[！？!?](?:とい[うっ]|みたい|なんて)|(?<=[A-Za-z])！[ァ-ヺ]")
 _AFTER_TERM = re.compile(r"[(（・･…―/／※]|ため|こと|もの|ところ|よう|等|ほか")
+_UTTERANCE_END_TAGS = ("助", "感動詞", "副詞", "形容詞", "動詞", "代名詞")
 _SENTENCE_MARK = re.compile(rf"[{STOPS}{COMMAS}…―]")
 
 
-def find_quotations(text: str) -> list[Span]:
+def find_quotations(text: str) -> list[Range]:
     """The outermost bracketed spans. Brackets with no partner on their line open nothing."""
-    spans: list[Span] = []
+    spans: list[Range] = []
     opened: dict[str, list[int]] = {}
     for match in _BRACKET.finditer(text):
         mark, at = match[0].translate(_ALIKE), match.start()
@@ -54,24 +56,24 @@ def find_quotations(text: str) -> list[Span]:
     return spans
 
 
-def outside(offsets: Iterable[int], spans: list[Span]) -> list[int]:
+def outside(offsets: Iterable[int], spans: list[Range]) -> list[int]:
     """The offsets that are not strictly inside one of the ordered, disjoint spans."""
     ends = [end for _, end in spans]
     return [at for at in offsets if (i := bisect_right(ends, at)) == len(spans) or spans[i][0] >= at]
 
 
-def starts_after_stops(text: str, tokens: Tokens, quotations: list[Span]) -> list[int]:
+def starts_after_stops(text: str, tokens: Tokens, quotations: list[Range]) -> list[int]:
     """Where a sentence follows a full stop that is not in one of the quotations."""
     stops = {stop.start(): stop for stop in _STOP.finditer(text)}
     ends = [stops[at].end() for at in outside(stops, quotations) if _is_full_stop(text, stops[at])]
     ends = outside(ends, [url.span() for url in _URL.finditer(text)])
-    return [start for end in ends if can_start(text, tokens, start := skip_space(text, end))]
+    return [start for end in ends if can_start(text, tokens, start := _skip_trailer(text, end))]
 
 
-def starts_around_speech(text: str, tokens: Tokens, quotations: list[Span], starts: set[int]) -> Iterator[int]:
+def starts_around_speech(text: str, tokens: Tokens, quotations: list[Range], starts: set[int]) -> Iterator[int]:
     """Where a sentence follows a quotation that is a sentence itself, given the other starts."""
     for chain in _chains(text, quotations):
-        last_start = skip_space(text, chain[-1][1])
+        last_start = _skip_trailer(text, chain[-1][1])
         carries_on = tokens.tag_at(last_start).startswith(("助", "接尾辞")) or _AFTER_TERM.match(text, last_start)
         ends_sentence = not carries_on and can_start(text, tokens, last_start)
         stands_alone = chain[0][0] in starts
@@ -79,8 +81,9 @@ def starts_around_speech(text: str, tokens: Tokens, quotations: list[Span], star
         for before, after, span in zip(spoken, spoken[1:], chain[1:], strict=False):
             if (before or (after and ends_sentence)) and text[span[0]] in SPEECH_OPENERS:
                 yield span[0]
-        closes_with_stop = text[chain[-1][1] - 2] in STOPS and text[chain[-1][0]] in SPEECH_OPENERS
-        if ends_sentence and (closes_with_stop or (any(spoken) and (stands_alone or len(chain) > 1))):
+        # 彼は、「行く。」 ends a sentence, and 映画『君の名は。』 does not.
+        introduced = text[chain[0][0] - 1] in COMMAS + "は" and text[chain[-1][1] - 2] in STOPS
+        if ends_sentence and any(spoken) and (stands_alone or introduced or len(chain) > 1):
             yield last_start
 
 
@@ -106,7 +109,14 @@ def follows_predicate(text: str, tokens: Tokens, offset: int) -> bool:
     return closes and can_start(text, tokens, offset)
 
 
+def _skip_trailer(text: str, offset: int) -> int:
+    trailer = TRAILER.match(text, offset)
+    return skip_space(text, trailer.end() if trailer else offset)
+
+
 def _is_full_stop(text: str, stop: re.Match[str]) -> bool:
+    if _MARK_IN_SENTENCE.match(text, stop.end() - 1):
+        return False
     if any(mark in "。｡！？" for mark in stop[0]):
         return True
     before, after = text[max(0, stop.start() - 6) : stop.start()], text[stop.end() : stop.end() + 1]
@@ -124,9 +134,9 @@ def _is_full_stop(text: str, stop: re.Match[str]) -> bool:
     return bool(_ENGLISH_START.match(text, stop.end()))
 
 
-def _chains(text: str, quotations: list[Span]) -> list[list[Span]]:
+def _chains(text: str, quotations: list[Range]) -> list[list[Range]]:
     """Group quotations that follow one another directly."""
-    chains: list[list[Span]] = []
+    chains: list[list[Range]] = []
     for span in quotations:
         previous = chains[-1][-1] if chains else None
         if previous and skip_space(text, previous[1]) == span[0] and "\n" not in text[previous[1] : span[0]]:
@@ -136,7 +146,7 @@ def _chains(text: str, quotations: list[Span]) -> list[list[Span]]:
     return chains
 
 
-def _is_speech(text: str, tokens: Tokens, span: Span, *, strict: bool) -> bool:
+def _is_speech(text: str, tokens: Tokens, span: Range, *, strict: bool) -> bool:
     """Tell an utterance from a title or a term. Strictness is for quotations that their sentence may run through."""
     start, end = span
     if text[start] not in SPEECH_OPENERS:
@@ -144,6 +154,4 @@ def _is_speech(text: str, tokens: Tokens, span: Span, *, strict: bool) -> bool:
     inner, last_tag = text[start + 1 : end - 1], tokens.tag_at(end - 2)
     if strict:
         return "。" in inner or (len(inner) >= _MIN_UTTERANCE_CHARS and last_tag in ("助詞-終助詞", "補助記号-句点"))
-    return bool(_SENTENCE_MARK.search(inner)) or last_tag.startswith(
-        ("助", "感動詞", "副詞", "形容詞", "動詞", "代名詞")
-    )
+    return bool(_SENTENCE_MARK.search(inner)) or last_tag.startswith(_UTTERANCE_END_TAGS)

@@ -1,5 +1,6 @@
 """The view: all that models and the decoder see of a document."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -15,12 +16,15 @@ from .marks import is_finished
 from .tokens import Floats, Ints, Tokens, tokenize
 
 MAX_DOCUMENT_CHARS = 20_000_000
+_QUOTED_MAIL = re.compile(r"(?m)^[>＞].*")
 # A parser's sentence starts are used only where the rules find none for this long.
 _UNPUNCTUATED_CHARS = 150
 # Log-odds against dividing a paragraph that the author made. It fades as the paragraph grows to twice the usual
 # limit, which is twice the median paragraph and within these bounds.
 _AUTHOR_DECLINED = -8.0
 _USUAL_PARAGRAPH_CHARS = (150, 400)
+# The same for a text that has no paragraphs yet: a few lines seldom need any.
+_SHORT_TEXT_CHARS, _SHORT_TEXT_LOG_ODDS = 70, -2.0
 
 
 @dataclass(frozen=True)
@@ -109,7 +113,9 @@ def _find_starts(
         stretch = np.diff(edges, prepend=0)[edges.searchsorted(parsed)]
         far = [at for at, chars in zip(parsed, stretch, strict=True) if chars > _UNPUNCTUATED_CHARS]
         starts.update(at for at in far if sentences.follows_predicate(text, tokens, at))
-    return sentences.outside(starts, quotations)
+    return sentences.outside(
+        sentences.outside(starts, quotations), [line.span() for line in _QUOTED_MAIL.finditer(text)]
+    )
 
 
 def _declined_by_author(cleaned: CleanText, starts: Ints) -> Floats:
@@ -117,7 +123,7 @@ def _declined_by_author(cleaned: CleanText, starts: Ints) -> Floats:
     edges = np.array([0, *cleaned.line_starts(Role.BREAK), len(cleaned.text) + 1])
     lengths = np.diff(edges)
     prose = [end - start for start, end in pairwise(edges.tolist()) if is_finished(cleaned.text[start : end - 1])]
-    if len(prose) < 2:
-        return np.zeros(len(starts))
-    usual = np.clip(2 * median_low(prose), *_USUAL_PARAGRAPH_CHARS)
-    return np.interp(lengths[edges.searchsorted(starts, side="right") - 1], (usual, 2 * usual), (_AUTHOR_DECLINED, 0.0))
+    usual, log_odds = _SHORT_TEXT_CHARS, _SHORT_TEXT_LOG_ODDS
+    if len(prose) > 1:
+        usual, log_odds = int(np.clip(2 * median_low(prose), *_USUAL_PARAGRAPH_CHARS)), _AUTHOR_DECLINED
+    return np.interp(lengths[edges.searchsorted(starts, side="right") - 1], (usual, 2 * usual), (log_odds, 0.0))

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .lines import Line
 from .marks import COMMAS, NEVER_FIRST, is_structure
-from .tokens import Floats, Ints, tag_class, tokenize
+from .sentences import can_start
+from .tokens import Floats, Ints, tokenize
 
 Flags = NDArray[np.bool_]
 
@@ -17,12 +19,26 @@ Flags = NDArray[np.bool_]
 MIN_WIDTH, MAX_WIDTH = 14, 240
 # Lines of one width differ by hanging punctuation and proportional type, and more where whole words move down.
 _SLACK, _LATIN_SLACK = 0.12, 0.2
-_MIN_TORN_SHARE = 0.3
+_WIDE = 30
+_MIN_TEARS, _MIN_TORN_SHARE = 3, 0.3
+_PROSE_LINES = 4
 _CONTEXT = 6
-_DEPENDENT = tag_class("助詞", "助動詞")
 _INNER_STOP = re.compile(r"[。．]|\. ")
-_ENGLISH_PROSE = re.compile(r"[A-Za-z ,.'’]{30}")
+_LATIN_PROSE = re.compile(r"[A-Za-z ,.']{30}")
+_LATIN_LETTER = re.compile(r"[A-Za-z]$")
 _JAPANESE = re.compile(r"[\u3040-\u9fff\uff66-\uff9f]")
+
+
+class _Signs(NamedTuple):
+    """For each line but the last."""
+
+    open_ended: Flags
+    torn: Flags
+    has_stop: Flags
+    #: Whether a sentence ends on it or just below.
+    in_prose: Flags
+    before_blank: Flags
+    slack: Floats
 
 
 def find_full_lines(lines: Sequence[Line]) -> Flags:
@@ -37,18 +53,27 @@ def find_full_lines(lines: Sequence[Line]) -> Flags:
         return full
     torn = np.array([not above.is_finished and _is_torn(above.text, below.text) for above, below in pairwise(lines)])
     has_stop = np.array([bool(_INNER_STOP.search(line.text)) for line in lines[:-1]])
-    slack = np.array([_LATIN_SLACK if line.text.isascii() else _SLACK for line in lines[:-1]])
+    ends_sentence = np.r_[has_stop, False] | [line.is_finished for line in lines]
+    signs = _Signs(
+        open_ended=open_ended,
+        torn=torn,
+        has_stop=has_stop,
+        in_prose=np.convolve(ends_sentence, np.ones(_PROSE_LINES))[_PROSE_LINES - 1 : -1] > 0,
+        before_blank=np.array([line.after_blank for line in lines[1:]]),
+        slack=np.array([_LATIN_SLACK if line.text.isascii() else _SLACK for line in lines[:-1]]),
+    )
     for widths in ([line.columns for line in lines], [2 * line.chars for line in lines]):
-        full |= _fill_a_width(np.array(widths), slack, open_ended, torn, has_stop)
+        full |= _fill_a_width(np.array(widths), signs)
     return full
 
 
-def _fill_a_width(widths: Ints, slack_share: Floats, open_ended: Flags, torn: Flags, has_stop: Flags) -> Flags:
+def _fill_a_width(widths: Ints, signs: _Signs) -> Flags:
+    open_ended, torn, has_stop, in_prose, before_blank, slack_share = signs
     width, following = widths[:-1], widths[1:]
     slack = np.maximum(2, slack_share * width)
     fits = (following <= width + slack) & (width >= MIN_WIDTH) & (width <= MAX_WIDTH)
     # Japanese wrapped between phrases is never torn, but shows as even lines that stop in the middle, not at the end.
-    even = open_ended & (width >= 30) & (abs(following - width) <= slack)
+    even = open_ended & (width >= _WIDE) & (abs(following - width) <= slack)
     ragged = even & np.r_[False, even[:-1]] & np.r_[open_ended[1:], False] & (has_stop | np.r_[False, has_stop[:-1]])
     proof = np.sort(width[fits & (torn | ragged)])
     if not len(proof):
@@ -56,7 +81,9 @@ def _fill_a_width(widths: Ints, slack_share: Floats, open_ended: Flags, torn: Fl
     low, high = proof.searchsorted(width - slack), proof.searchsorted(width + slack, side="right")
     peers = np.sort(width)
     peer_count = peers.searchsorted(width + slack, side="right") - peers.searchsorted(width - slack)
-    wrapped = fits & (high - low >= _MIN_TORN_SHARE * peer_count)
+    # One tear can be chance, as in a list or under a heading, so alone it counts only in what reads as prose.
+    needed = np.where(in_prose & ((width >= _WIDE) | (~before_blank & (peer_count > 1))), 1, _MIN_TEARS)
+    wrapped = fits & (high - low >= np.maximum(needed, _MIN_TORN_SHARE * peer_count))
     # A finished line may end its paragraph, so it must reach the margin, and stand beside another full line.
     margin = proof[np.minimum((low + high) // 2, len(proof) - 1)]
     at_margin = wrapped & (width >= margin - 1)
@@ -72,8 +99,10 @@ def _is_torn(line: str, following: str) -> bool:
     if following[0] in NEVER_FIRST:
         return True
     if not (_JAPANESE.match(line[-1]) and _JAPANESE.match(following)):
-        return following[0].islower() and bool(_ENGLISH_PROSE.fullmatch(line[-30:]))
+        ending = _LATIN_PROSE if line.isascii() else _LATIN_LETTER
+        return following[0].islower() and bool(ending.search(line[-30:]))
     before = line[-_CONTEXT:]
-    tokens = tokenize(before + following[:_CONTEXT])
-    index = tokens.ends.searchsorted(len(before), side="right")
-    return bool(index < len(tokens) and (tokens.starts[index] < len(before) or _DEPENDENT[tokens.tags[index]]))
+    joined = before + following[:_CONTEXT]
+    tokens = tokenize(joined)
+    inside_word = (tokens.starts < len(before)) & (tokens.ends > len(before))
+    return bool(inside_word.any()) or not can_start(joined, tokens, len(before))

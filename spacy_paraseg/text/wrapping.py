@@ -14,7 +14,8 @@ _TORN_NUMBER = re.compile(r"\d\d|[一二三四五六七八九十]{2}")
 
 def find_wraps(lines: list[Line]) -> tuple[list[Line], list[bool]]:
     """The lines without the page numbers that interrupt a paragraph, and whether each one wraps into the next."""
-    body = [i for i, line in enumerate(lines) if not (line.after_blank and _PAGE_NUMBER.match(line.text))]
+    set_apart = [line.after_blank or below.after_blank for line, below in pairwise([*lines, lines[-1]])]
+    body = [i for i, line in enumerate(lines) if not (set_apart[i] and _PAGE_NUMBER.match(line.text))]
     full = find_full_lines([lines[i] for i in body]).tolist()
     pairs = list(zip(pairwise(body), pairwise([*full, False]), strict=False))
     spacing = [lines[b].after_blank for (a, b), (is_full, _) in pairs if is_full and not lines[a].is_finished]

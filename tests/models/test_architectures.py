@@ -46,12 +46,12 @@ def test_the_same_seed_gives_the_same_model(toy_documents):
 
 def test_set_6_trains_and_is_scored_but_refuses_new_text(toy_documents, toy_corpus):
     # Paragraphs of exactly two sentences with no cue: only the neighbouring answers tell.
-    documents = [["猫が歩く。猫が歩く。"] * 9] * 5
+    documents = [["猫が歩く。猫が歩く。"] * 19] * 5
     nlp = trained("para_maxent", {"features": ["6"], "context": None}, documents)
     example = make_example(nlp, documents[0])
     with pytest.raises(ValueError, match="experiments only"):
         nlp(example.text)
-    example.predicted.user_data["paraseg_answers"] = list(range(0, 90, 10))
+    example.predicted.user_data["paraseg_answers"] = list(range(0, 190, 10))
     assert nlp.evaluate([example])["para_mcc"] == 1
     assert (
         nlp.evaluate(list(configure_corpus(toy_corpus, "dev", {"news": 1}, reveal_answers=True)(nlp)))["para_rate"] > 0

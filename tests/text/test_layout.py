@@ -58,7 +58,7 @@ def test_english_wrapped_between_words_is_joined(pieces):
     assert len(pieces(textwrap.fill(text, 60), count=1)) == 1
 
 
-@pytest.mark.parametrize("marker", ["\u3000", "・", "1. ", "①", "山田：", "「"])
+@pytest.mark.parametrize("marker", ["\u3000", "・", "1. ", "1 ", "ア\u3000", "Q. ", "①", "山田：", "「"])
 def test_a_marked_line_keeps_its_break_among_layout(pieces, sentences, wall, marker):
     marked = marker + "準備は整った。" + "」" * (marker == "「")
     for lines in (sentences, wrap(wall, 30).split("\n")):
@@ -88,6 +88,12 @@ def test_a_heading_above_sentence_lines_stays(pieces, sentences):
     [
         ["朝になった。", "窓を開けた。", "風が入った。", "鳥が鳴いた。", "茶を入れた。"],
         ["持ち物", "・筆記用具", "・昼食", "・雨具", "以上を持参する。"],
+        ["りんごを三つ買ってくる", "でも高かったらやめる", "牛乳も忘れずに買う"],
+        ["今後の課題とまとめ", "より良い方法を探す。"],
+        ["お問い合わせはこちら", "では、始めます。"],
+        ["株式会社山田製作所", "長野県松本市中央", "区役所前ビル三階"],
+        ["君の声が聞こえた気がして", "振り返る坂道の途中で", "夕焼けが街を染めてゆく", "あの日と同じ色をしている"] * 6,
+        ["> 先日の見積書を見た。納期と送", "> 料を確認したい。分納になる場", "> 合は連絡がほしい。"],
         ["東", "西", "南", "北"],
         ["りんご", "みかん", "ぶどう", "いちご"],
         ["北海道札幌市", "青森県青森市", "岩手県盛岡市", "宮城県仙台市"] * 10,
@@ -98,8 +104,17 @@ def test_a_heading_above_sentence_lines_stays(pieces, sentences):
         ["いつもお世話になっております。", "先日の件につきまして、", "資料をお送りします。"],
     ],
 )
-def test_short_lines_that_are_meant_stay(pieces, lines):
-    assert pieces("\n".join(lines), count=1) == [line.strip() for line in lines]
+@pytest.mark.parametrize("end", ["\n", "\n\n"])
+def test_short_lines_that_are_meant_stay(pieces, lines, end):
+    assert pieces(end.join(lines), count=1) == [line.strip() for line in lines]
+
+
+def test_quoted_mail_is_not_divided(pieces):
+    assert pieces("> 雨だ。雪だ。\n風だ。嵐だ。", count=99) == ["> 雨だ。雪だ。", "風だ。", "嵐だ。"]
+
+
+def test_a_few_words_stay_whole(pieces):
+    assert pieces("雨が上がった。庭に出た。") == ["雨が上がった。庭に出た。"]
 
 
 def test_paragraphed_text_is_left_as_it_is(pieces, wall):
