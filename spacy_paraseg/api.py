@@ -15,7 +15,6 @@ from .models.sample import Sample
 from .pipeline import tokenizer
 from .pipeline.component import Segmenter
 from .pipeline.docs import DocWords
-from .settings import Settings
 from .text.view import View, make_view
 
 __all__ = ["Segment", "Splitter", "load", "split"]
@@ -35,20 +34,16 @@ def split(text: str, *, model: ModelName = "maxent", format: str = "text", **set
 def load(model: ModelName = "maxent", **settings: Any) -> Language:
     """A new pipeline for a model, with the settings of `split`. A bundled model gets our tokenizer and nothing else."""
     if model in DEFAULT_MODELS:
-        longest = min(Settings(**settings).max_chars or tokenizer.MAX_TOKEN_CHARS, tokenizer.MAX_TOKEN_CHARS)
-        lean = {"@tokenizers": tokenizer.NAME, "lean": True, "max_token_chars": longest}
-        nlp = spacy.blank("ja", config={"nlp": {"tokenizer": lean}})
-        nlp.add_pipe(f"para_{model}", config=settings)
-        return nlp
-    if not (Path(model, "config.cfg").is_file() or spacy.util.is_package(str(model))):
-        names = ", ".join(DEFAULT_MODELS)
-        raise FileNotFoundError(
-            f"model {str(model)!r} is not one of {names}, a pipeline's folder or an installed package"
-        )
-    nlp = spacy.load(os.fspath(model))
+        nlp = spacy.blank("ja", config={"nlp": {"tokenizer": {"@tokenizers": tokenizer.NAME, "lean": True}}})
+        nlp.add_pipe(f"para_{model}")
+    else:
+        nlp = _load_trained(os.fspath(model))
     name, segmenter = _find_segmenter(nlp, model)
     segmenter.settings = segmenter.settings.overridden(**settings)
     nlp.get_pipe_config(name).update(asdict(segmenter.settings))
+    if (max_chars := segmenter.settings.max_chars) and isinstance(nlp.tokenizer, tokenizer.Tokenizer):
+        nlp.tokenizer.max_token_chars = min(nlp.tokenizer.max_token_chars, max_chars)
+        nlp.config["nlp"]["tokenizer"]["max_token_chars"] = nlp.tokenizer.max_token_chars
     return nlp
 
 
@@ -79,6 +74,21 @@ class Splitter:
 def _shared_pipeline(model: str, saved_at: int | None) -> Language:
     """`saved_at` only keys the cache, so that a retrained model is read again."""
     return load(model)
+
+
+def _load_trained(model: str) -> Language:
+    folder = (
+        spacy.util.get_package_path(model) if model.isidentifier() and spacy.util.is_package(model) else Path(model)
+    )
+    if not (folder / "meta.json").is_file():
+        hint = f"; did you mean {folder / 'model-best'}?" if (folder / "model-best").is_dir() else ""
+        raise FileNotFoundError(
+            f"model {model!r} is not {', '.join(DEFAULT_MODELS)}, or a pipeline's folder or package{hint}"
+        )
+    try:
+        return spacy.load(model)
+    except ValueError as error:
+        raise ValueError(f"model {model!r}: {str(error).strip()}") from error
 
 
 def _find_segmenter(nlp: Language, model: ModelName) -> tuple[str, Segmenter]:

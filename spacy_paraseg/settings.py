@@ -1,7 +1,7 @@
 """The settings that `split`, `load`, the components and the command share."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -34,6 +34,9 @@ class Settings:
 
     def overridden(self, **changes: Any) -> "Settings":
         """These settings with some changed. A new count or density takes the place of both."""
+        names = [field.name for field in fields(self)]
+        if unknown := changes.keys() - names:
+            raise TypeError(f"{unknown.pop()} is not a setting; the settings are {', '.join(names)}")
         reset: dict[str, Any] = {"count": None, "density": 1.0} if changes.keys() & {"count", "density"} else {}
         return replace(self, **reset | changes)
 

@@ -61,6 +61,19 @@ def test_a_saved_pipeline_is_a_model_whose_settings_can_be_overridden(pieces, wa
     assert len(load(tmp_path, count=3)(wall)._.paragraphs) == 3
 
 
+def test_a_saved_pipeline_keeps_a_new_hard_limit_and_damage_names_it(tmp_path):
+    load().to_disk(tmp_path)
+    assert {len(span.text) for span in load(tmp_path, max_chars=10)("ア" * 100)._.paragraphs} == {10}
+    (tmp_path / "para_maxent" / "model").write_bytes(b"x")
+    with pytest.raises(ValueError, match=f"{tmp_path.name}.*damaged"):
+        load(tmp_path)
+
+
+def test_huge_settings_are_harmless(pieces, wall):
+    assert pieces(wall, min_chars=10**400) == [wall]
+    assert pieces(wall, count=10**400, max_chars=10**400) == pieces(wall, count=99)
+
+
 def test_threads_agree_with_one_thread(wall):
     texts = [wall[at:] for at in range(200)]
     with ThreadPoolExecutor(8) as pool:

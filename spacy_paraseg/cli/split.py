@@ -11,7 +11,20 @@ from ..settings import LINE_BREAKS, Settings
 
 _SUFFIXES = {"text": ".txt", "jsonl": ".jsonl"}
 # Read as plain text, these would have their tables, code or time codes divided and joined like prose.
-_UNREAD_SUFFIXES = {".md", ".markdown", ".srt", ".vtt", ".json", ".html", ".htm", ".pdf", ".docx", ".gz"}
+_UNREAD_SUFFIXES = {
+    ".md",
+    ".markdown",
+    ".srt",
+    ".vtt",
+    ".json",
+    ".html",
+    ".htm",
+    ".pdf",
+    ".docx",
+    ".csv",
+    ".tsv",
+    ".gz",
+}
 _STDIN = Path("-")
 
 
@@ -25,9 +38,15 @@ def add_command(parser: argparse.ArgumentParser) -> None:
     add("--density", type=float, metavar="X", help="more (above 1) or fewer (below 1) breaks than a typical author")
     add("--line-breaks", choices=LINE_BREAKS, help="auto (default) keeps the author's breaks and joins wrapped lines")
     add("--from", dest="source_format", choices=list(_SUFFIXES), help="input format; by default from the extension")
-    add("--to", choices=list(_SUFFIXES), default="text", help="output format (default: text)")
+    add("--to", choices=list(_SUFFIXES), help="output format; text, unless the output file ends in .jsonl")
     add("--style", choices=("blank", "indent"), help="blank lines or 字下げ; by default the input's habit")
-    add("--output", "-o", type=Path, metavar="PATH", help="a file or, for several inputs, a folder that mirrors them")
+    add(
+        "--output",
+        "-o",
+        type=_not_empty,
+        metavar="PATH",
+        help="a file or, for several inputs, a folder that mirrors them",
+    )
     add("--encoding", type=_encoding, metavar="NAME", help="the input's encoding; output is always UTF-8")
     parser.set_defaults(run=run)
 
@@ -37,14 +56,16 @@ def run(options: argparse.Namespace) -> None:
     Settings(**settings)
     paths: list[Path] = options.files or [_STDIN]
     formats = {path: _checked_format(path, options.source_format) for path in paths}
-    targets = _targets(formats, options.output, options.to) if options.output and options.output != _STDIN else None
+    output: str = options.output or "-"
+    to: str = options.to or _format_of(Path(output))
+    targets = None if _is_standard_output(output) else _targets(formats, output, to)
 
     # Imported late, so that help and mistakes don't wait for spaCy.
     from ..api import Splitter
     from ..formats.files import write_whole
     from ..formats.streams import Conversion
 
-    conversion = Conversion(Splitter(options.model, **settings).divide, options.to, options.style, options.encoding)
+    conversion = Conversion(Splitter(options.model, **settings).divide, to, options.style, options.encoding)
 
     def converted(inputs: list[Path]) -> Iterator[bytes]:
         between = b""
@@ -52,7 +73,7 @@ def run(options: argparse.Namespace) -> None:
             with sys.stdin.buffer if path == _STDIN else path.open("rb") as stream:
                 for document in conversion.run(stream, "<stdin>" if path == _STDIN else str(path), formats[path]):
                     yield between + document
-                    between = b"\n\n" if options.to == "text" else b""
+                    between = b"\n\n" if to == "text" else b""
 
     if targets is None:
         for document in converted(paths):
@@ -61,6 +82,21 @@ def run(options: argparse.Namespace) -> None:
     else:
         for target, path in targets.items():
             write_whole(target, converted([path]))
+
+
+def _not_empty(path: str) -> str:
+    if not path:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return path
+
+
+def _is_standard_output(path: str) -> bool:
+    """Replacing /dev/stdout would lose what a file that it appends to already holds."""
+    return path == "-" or (Path(path).exists() and os.path.samestat(Path(path).stat(), os.fstat(1)))
+
+
+def _format_of(path: Path) -> str:
+    return "jsonl" if path.suffix.lower() in (".jsonl", ".ndjson") else "text"
 
 
 def _encoding(name: str) -> str:
@@ -81,12 +117,13 @@ def _checked_format(path: Path, given: str | None) -> str:
         raise ValueError(
             f"{path}: {suffix} files are not supported; if it holds text or JSON Lines, say so with --from"
         )
-    return given or ("jsonl" if suffix in (".jsonl", ".ndjson") else "text")
+    return given or _format_of(path)
 
 
-def _targets(formats: dict[Path, str], output: Path, to: str) -> dict[Path, Path]:
+def _targets(formats: dict[Path, str], name: str, to: str) -> dict[Path, Path]:
     """Each output file and its input. Refuses what would lose data."""
-    if len(formats) == 1 and not output.is_dir():
+    output = Path(name)
+    if len(formats) == 1 and not output.is_dir() and not name.endswith(("/", os.sep)):
         targets = [(output, path) for path in formats]
     elif _STDIN in formats:
         raise ValueError(f"{output}: standard input has no name to take in a folder")

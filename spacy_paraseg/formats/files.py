@@ -1,27 +1,39 @@
 """Reading bytes as text, and writing a file whole or not at all."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 import charset_normalizer
 
-_JAPANESE_ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
+from ..text.view import MAX_DOCUMENT_CHARS
+
+_MAX_DOCUMENT_BYTES = 4 * MAX_DOCUMENT_CHARS + 4
+_JAPANESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff9f]")
+# Binary files have NULs, and ISO-2022-JP has this escape. Both would pass for ASCII.
+_NOT_TEXT = re.compile("\0|\x1b\\$[B@]")
 
 
-def decode_text(data: bytes, encoding: str | None) -> str:
-    """Decode a text file, without its byte order mark. Line ends stay as they are."""
+def read_text(stream: BinaryIO, encoding: str | None) -> str:
+    """Read one document, without its byte order mark. Line ends stay as they are."""
+    data = stream.read(_MAX_DOCUMENT_BYTES + 1)
+    if len(data) > _MAX_DOCUMENT_BYTES:
+        raise ValueError(f"the text is over the limit of {MAX_DOCUMENT_CHARS:,} characters")
     if encoding:
         return data.decode(encoding).removeprefix("\ufeff")
-    best = charset_normalizer.from_bytes(
-        data, cp_isolation=_JAPANESE_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if best is None or "\0" in (text := str(best)):
-        raise ValueError(
-            "not text in UTF-8, UTF-16, Shift_JIS or EUC-JP; if it is in another encoding, give --encoding"
-        )
+    # UTF-8, whole or damaged, is often valid Shift_JIS too, and would come out garbled.
+    as_utf8 = data.decode("utf-8", "ignore")
+    is_utf8 = len(data) - len(as_utf8.encode()) <= len(_JAPANESE.findall(as_utf8))
+    encodings = ["utf_8"] if is_utf8 else ["utf_16", "cp932", "euc_jp"]
+    best = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best()
+    if best is None and is_utf8:
+        raise ValueError("not text that can be read whole: it is UTF-8 with a damaged byte")
+    if best is None or _NOT_TEXT.search(text := str(best)):
+        raise ValueError("not text in UTF-8, UTF-16, Shift_JIS or EUC-JP; for another encoding, give --encoding")
     return text.removeprefix("\ufeff")
 
 

@@ -1,6 +1,7 @@
 """JSON Lines: a document to a line."""
 
 import json
+from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
 
@@ -19,9 +20,10 @@ def read_record(line: str) -> dict[str, Any]:
     return record
 
 
-def write_record(fields: dict[str, Any], segments: list[Segment]) -> str:
-    """A line with the input's fields and our result. Where the input has a field of that name, ours gets a prefix."""
+def write_record(line: str, fields: Collection[str], default_id: int | str, segments: list[Segment]) -> str:
+    """Add our result to an object's line, which is otherwise kept to the letter. `fields` are the names that it has."""
     name = "paragraphs"
     while name in fields:
         name = f"paraseg_{name}"
-    return json.dumps({**fields, name: [asdict(segment) for segment in segments]}, ensure_ascii=False) + "\n"
+    added = ({} if "id" in fields else {"id": default_id}) | {name: [asdict(segment) for segment in segments]}
+    return line[:-1] + (", " if fields else "") + json.dumps(added, ensure_ascii=False)[1:] + "\n"

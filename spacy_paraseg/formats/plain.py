@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from ..decode import Segment
 from ..text.clean import CleanText
-from ..text.marks import NEWLINES, SPEECH_OPENERS, is_finished, is_structure
+from ..text.marks import COMMAS, NEWLINES, SPEECH_OPENERS, is_finished, is_structure
 
 INDENT = "\u3000"
 _LINE_END = re.compile(r"\r\n|\n|\r")
+_INDENTED = re.compile(f"(?:^|[{NEWLINES}]){INDENT}{{1,2}}\\Z")
 _NEWLINE = re.compile(f"[{NEWLINES}]")
 
 
@@ -19,46 +20,36 @@ def write_text(text: CleanText, segments: list[Segment], style: str | None = Non
         return text.source
     line_ends = Counter(_LINE_END.findall(text.source))
     newline = max(line_ends, key=line_ends.__getitem__, default="\n")
-    lead = text.source[: segments[0].start]
-    spacing = [text.source[above.end : below.start] for above, below in pairwise(segments)]
-    after_prose = [space for space, above in zip(spacing, segments, strict=False) if _is_prose(above)]
-    blank, indent = _habit(lead, spacing, after_prose) if style is None else (style == "blank", style == "indent")
-    restyle = style is not None or not (blank or indent)
-    paragraph_break = newline * (1 if indent and not blank else 2)
+    spaces = [
+        text.source[end : below.start] for end, below in zip([0, *(s.end for s in segments)], segments, strict=False)
+    ]
+    is_new = [False, *(not text.has_break_before(segment.start) for segment in segments[1:])]
+    prose = [_is_prose(segment.text) for segment in segments]
+    # A line that ends in a comma runs on, as in mail, unless speech follows.
+    runs_on = [False, *(a.text[-1] in COMMAS and b.text[0] not in SPEECH_OPENERS for a, b in pairwise(segments))]
+    authors = [i for i in range(1, len(segments)) if not is_new[i] and prose[i - 1] and prose[i] and not runs_on[i]]
+    line_counts = {i: len(_LINE_END.findall(spaces[i])) or 1 for i in authors}
+    usual_lines = min(line_counts.values(), default=0)
 
-    def margin(segment: Segment) -> str:
-        return INDENT if indent and segment.text[0] not in SPEECH_OPENERS + "（" else ""
-
-    if restyle and _is_prose(segments[0]):
-        lead = lead.rstrip(" \t" + INDENT) + margin(segments[0])
-    pieces = [lead, text.unwrap(segments[0].start, segments[0].end)]
-    for (above, below), space in zip(pairwise(segments), spacing, strict=True):
-        was_one_paragraph = not text.has_break_before(below.start)
-        if was_one_paragraph or (restyle and _is_prose(above) and _is_prose(below)):
-            space = paragraph_break + margin(below)
-        elif restyle and _is_prose(below):
-            space = space.rstrip(" \t" + INDENT) + margin(below)
-        pieces += [space, text.unwrap(below.start, below.end)]
+    indent = style == "indent" if style else any(p and _INDENTED.search(s) for s, p in zip(spaces, prose, strict=True))
+    lines = 1 if indent and (style or usual_lines < 2) else 2
+    # With no habit to follow, prose gets blank lines. Mail, a list or a poem in which nothing changed is left alone.
+    restyle = style or (not indent and usual_lines < 2 and (any(is_new) or text.has_joins or all(prose)))
+    pieces = []
+    for i, (space, segment) in enumerate(zip(spaces, segments, strict=True)):
+        margin = INDENT if indent and segment.text[0] not in SPEECH_OPENERS + "（" else ""
+        if is_new[i]:
+            space = newline * lines + margin
+        elif restyle and i in line_counts:
+            # A wider gap than usual is a change of scene, and stays wider.
+            extra = line_counts[i] - usual_lines
+            space = newline * (lines + extra if style else max(lines, line_counts[i])) + margin
+        elif style and prose[i] and not runs_on[i]:
+            space = space.rstrip(" \t" + INDENT) + margin
+        pieces += [space, text.unwrap(segment.start, segment.end)]
     tail = text.source[segments[-1].end :]
     return "".join(pieces) + (tail if _NEWLINE.search(tail) else tail + newline)
 
 
-def _habit(lead: str, spacing: list[str], after_prose: list[str]) -> tuple[bool, bool]:
-    """Whether the text sets paragraphs apart with blank lines, and whether it indents them."""
-    if not lead.endswith(INDENT) and not any(map(_is_indented, spacing)):
-        return any(map(_has_blank_line, spacing)), False
-    # The blank line under a heading says nothing of the paragraphs.
-    blanks = [_has_blank_line(space) for space in after_prose if _is_indented(space)]
-    return 2 * sum(blanks) > len(blanks), True
-
-
-def _is_indented(space: str) -> bool:
-    return space.endswith(INDENT) and bool(_NEWLINE.search(space))
-
-
-def _has_blank_line(space: str) -> bool:
-    return len(_LINE_END.findall(space)) > 1
-
-
-def _is_prose(segment: Segment) -> bool:
-    return is_finished(segment.text) and not is_structure(segment.text)
+def _is_prose(paragraph: str) -> bool:
+    return (is_finished(paragraph) or paragraph[-1] in COMMAS) and not is_structure(paragraph)

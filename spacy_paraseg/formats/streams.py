@@ -1,18 +1,18 @@
 """From the bytes of one input to the bytes of its output."""
 
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from ..decode import Segment
-from ..text.view import MAX_DOCUMENT_CHARS, View
+from ..text.view import View
 from . import jsonl
-from .files import decode_text
+from .files import read_text
 from .plain import write_text
 
-_MAX_DOCUMENT_BYTES = 4 * MAX_DOCUMENT_CHARS + 4
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 @dataclass(frozen=True)
@@ -26,43 +26,28 @@ class Conversion:
 
     def run(self, stream: BinaryIO, name: str, source_format: str) -> Iterator[bytes]:
         """Yield the output for each document. A `ValueError` names the place."""
-        if source_format == "jsonl":
-            yield from self._records(stream, name)
-            return
-        with _naming(name):
-            data = stream.read(_MAX_DOCUMENT_BYTES + 1)
-            if len(data) > _MAX_DOCUMENT_BYTES:
-                raise ValueError(f"the text is over the limit of {MAX_DOCUMENT_CHARS:,} characters")
-            output = self._write({"id": name}, decode_text(data, self.encoding), source_format)
-        yield output
-
-    def _records(self, stream: BinaryIO, name: str) -> Iterator[bytes]:
-        # Bad bytes are let through here and refused below, where their line is known.
-        with io.TextIOWrapper(stream, self.encoding or "utf-8", errors="surrogateescape") as lines:
-            for number, line in enumerate(lines, 1):
-                with _naming(f"{name}, line {number}"):
-                    try:
-                        line.encode()
-                    except UnicodeEncodeError:
-                        raise ValueError(
-                            f"not {lines.encoding} text; if it is in another encoding, give --encoding"
-                        ) from None
+        place = name
+        try:
+            if source_format != "jsonl":
+                yield self._write(read_text(stream, self.encoding), source_format, "{}", (), name)
+                return
+            # Bad bytes are let through here and refused below, where their line is known.
+            with io.TextIOWrapper(stream, self.encoding or "utf-8", errors="surrogateescape") as lines:
+                for number, line in enumerate(lines, 1):
+                    place = f"{name}, line {number}"
+                    if _ESCAPED_BYTE.search(line):
+                        raise ValueError(f"not {lines.encoding} text; if it is in another encoding, give --encoding")
                     if line := line.lstrip("\ufeff").strip():
                         record = jsonl.read_record(line)
-                        yield self._write({"id": number} | record, record["text"], record.get("format") or "text")
+                        yield self._write(record["text"], record.get("format") or "text", line, record, number)
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from error
 
-    def _write(self, fields: dict[str, Any], text: str, source_format: str) -> bytes:
+    def _write(self, text: str, source_format: str, line: str, fields: Collection[str], default_id: int | str) -> bytes:
         view, segments = self.divide(text, source_format)
-        output = (
-            jsonl.write_record(fields, segments) if self.to == "jsonl" else write_text(view.clean, segments, self.style)
-        )
+        if self.to == "jsonl":
+            output = jsonl.write_record(line, fields, default_id, segments)
+        else:
+            output = write_text(view.clean, segments, self.style)
         # JSON can hold half of a surrogate pair, which goes back out as the same escape.
         return output.encode("utf-8", "backslashreplace")
-
-
-@contextmanager
-def _naming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from error

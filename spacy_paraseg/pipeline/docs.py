@@ -17,34 +17,29 @@ class DocWords:
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        columns = (
-            doc.to_array(["IDX", "LENGTH", "IS_SPACE", "SENT_START", "TAG", "DEP", "ORTH", "SPACY"]).reshape(-1, 8).T
-        )
+        columns = doc.to_array(["IDX", "LENGTH", "IS_SPACE", "SENT_START", "TAG", "DEP", "ORTH", "SPACY"])
+        starts, lengths, is_space, sentence_marks, tags, dependencies, orths, spaces = columns.reshape(-1, 8).T
         # Doc.text makes a Token for every word, which takes several times as long.
-        strings = {orth: doc.vocab.strings[orth] for orth in set(columns[6].tolist())}
-        self.text = "".join([strings[orth] + " " * space for orth, space in zip(*columns[6:].tolist(), strict=True)])
-        self.indices = np.flatnonzero(columns[2] == 0)
-        starts, lengths, _, sentence_marks = columns[:4].astype(np.int64)
-        self.starts: Ints = starts[self.indices]
-        self.ends: Ints = (starts + lengths)[self.indices]
+        strings = {orth: doc.vocab.strings[orth] for orth in set(orths.tolist())}
+        self.text = "".join([strings[o] + " " * s for o, s in zip(orths.tolist(), spaces.tolist(), strict=True)])
+        self.indices = np.flatnonzero(is_space == 0)
+        self.starts: Ints = starts[self.indices].astype(np.int64)
+        self.ends: Ints = (starts + lengths)[self.indices].astype(np.int64)
         self._sentence_starts: list[int] = starts[sentence_marks == 1].tolist()
-        self._tags, self._dependencies = columns[4:6, self.indices].tolist()
+        self._tags: list[int] = tags[self.indices].tolist()
+        parsed = self.indices[dependencies[self.indices] != 0]
+        labels = [doc.vocab.strings.as_string(label) for label in dependencies[parsed].tolist()]
+        self._dependencies = dict(zip(starts[parsed].tolist(), labels, strict=True))
 
     def view(self, *, line_breaks: str, own_sentences: bool) -> View:
         """View the Doc. With `own_sentences`, its sentences are taken as given and not mended."""
         if own_sentences and not self.doc.has_annotation("SENT_START"):
             raise ValueError('sentences="doc" needs a component before this one that sets sentence starts')
         tags = np.array([_TAG_IDS.get(tag, 0) for tag in self._tags], np.int64)
-        labels = {label: self.doc.vocab.strings[label] for label in set(self._dependencies) if label}
-        dependencies = (
-            {at: labels[label] for at, label in zip(self.starts.tolist(), self._dependencies, strict=True) if label}
-            if labels
-            else {}
-        )
         return make_view(
             self.text,
             line_breaks=line_breaks,
-            hints=Hints(parsed_starts=self._sentence_starts[1:], dependencies=dependencies),
+            hints=Hints(parsed_starts=self._sentence_starts[1:], dependencies=self._dependencies),
             tokens=Tokens(self.starts, self.ends, tags) if tags.any() else None,
             sentence_starts=self._sentence_starts if own_sentences else None,
         )

@@ -34,6 +34,8 @@ def _register(kind: str) -> Callable[..., Segmenter]:
         settings = Settings(
             max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks
         )
+        if unknown := prior.keys() - asdict(Prior()).keys():
+            raise ValueError(f"prior has no key {unknown.pop()}; its keys are {', '.join(asdict(Prior()))}")
         if bundled:
             storage.restore_bundled(model, kind)
         return Segmenter(name, model, settings=settings, prior=Prior(**prior), sentences=sentences, scorer=scorer)

@@ -51,6 +51,8 @@ class Tokenizer(DummyTokenizer):
         self.max_token_chars = max_token_chars
 
     def __call__(self, text: str) -> Doc:
+        # A Doc can't hold half of a surrogate pair. Raise now, where Sudachi's reading would replace it.
+        text.encode()
         words, spaces = self._words(text)
         doc = Doc(self.vocab, words=[word.surface for word in words], spaces=spaces)
         if words:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterator
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -48,16 +49,19 @@ def read_paragraphs(file: Path) -> Iterator[list[str]]:
             if not line.strip():
                 continue
             try:
-                paragraphs = [
-                    text for section in json.loads(line)["sections"] for text in list.copy(section["paragraphs"])
-                ]
-                joined = ["".join(part.strip() for part in str.splitlines(text)) for text in paragraphs]
-            except (ValueError, KeyError, TypeError) as error:
-                raise ValueError(
-                    f'{file}, line {number}: expected JSON with "sections", each with "paragraphs"'
-                ) from error
-            if any(joined):
-                yield [text for text in joined if text]
+                paragraphs = _paragraphs(json.loads(line))
+            except (ValueError, KeyError, TypeError, AttributeError) as error:
+                expected = 'expected JSON with "sections", each with a list of "paragraphs"'
+                raise ValueError(f"{file}, line {number}: {expected}") from error
+            if paragraphs:
+                yield paragraphs
+
+
+def _paragraphs(document: Any) -> list[str]:
+    lists = [section["paragraphs"] for section in document["sections"]]
+    if not all(isinstance(texts, list) for texts in lists):
+        raise TypeError("paragraphs is not a list")
+    return [joined for texts in lists for text in texts if (joined := "".join(map(str.strip, text.splitlines())))]
 
 
 def make_example(nlp: Language, paragraphs: list[str]) -> Example:

@@ -79,6 +79,26 @@ def test_a_file_is_replaced_in_place_with_its_mode_and_links(paraseg, tmp_path):
     assert (file.read_text("utf-8"), file.stat().st_mode & 0o777) == ("雨だ。\n\n雪だ。\n", 0o600)
 
 
+def test_the_output_path_decides_between_jsonl_and_a_folder(paraseg, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "", "x": 1e400, "y": 0.10000000000000000001}', "utf-8")
+    assert paraseg("a.jsonl", "-o", "b.jsonl")[0] == paraseg("a.jsonl", "-o", "new/")[0] == 0
+    assert (
+        (tmp_path / "b.jsonl")
+        .read_text("utf-8")
+        .startswith('{"text": "", "x": 1e400, "y": 0.10000000000000000001, "id": 1')
+    )
+    assert (tmp_path / "new" / "a.txt").is_file()
+
+
+def test_output_to_dev_stdout_appends(tmp_path):
+    log = tmp_path / "log"
+    log.write_bytes(b"earlier\n")
+    with log.open("ab") as stream:
+        command = [sys.executable, "-m", "spacy_paraseg", "split", "-o", "/dev/stdout"]
+        subprocess.run(command, input=b"later", stdout=stream, check=True)
+    assert log.read_bytes() == b"earlier\nlater\n"
+
+
 FILES = {
     "a.txt": "雨だ。".encode(),
     "a.text": "雪だ。".encode(),
@@ -89,6 +109,8 @@ FILES = {
     "format.jsonl": b'{"text": "a", "format": "rtf"}\n',
     "damaged.txt": "倉庫の在庫を数えた。".encode()[:13] + "帳簿を閉じた。".encode(),
     "archive.txt": b"PK\x03\x04\x14\x00\x00\x00",
+    "cut.txt": "今日は晴れです".encode()[:20],
+    "mail.txt": "雨が上がった。".encode("iso2022_jp"),
     "notes.md": b"# a",
 }
 
@@ -110,8 +132,13 @@ FILES = {
         ("format.jsonl", "line 1: format"),
         ("damaged.txt", "damaged.txt: not text"),
         ("archive.txt", "archive.txt: not text"),
+        ("cut.txt", "cut.txt: not text"),
+        ("mail.txt", "--encoding"),
+        ("a.txt --output=", "empty"),
+        ("a.txt --model numpy", "numpy"),
+        ("good.jsonl --encoding utf-16", "good.jsonl"),
         ("notes.md", "--from"),
-        ("good.jsonl --output good.jsonl", "lose its other fields"),
+        ("good.jsonl --to text --output good.jsonl", "lose its other fields"),
         ("a.txt a.text --to jsonl --output out", "would overwrite"),
         ("a.txt a.text --output a.txt", "need a folder"),
     ],

@@ -63,6 +63,11 @@ def test_one_line_puts_it_into_ginza(ginza, wall):
     assert [token.text for token in nlp("国家公務員")] == ["国家", "公務", "員"]
 
 
+def test_half_a_surrogate_pair_is_refused_and_not_replaced():
+    with pytest.raises(ValueError, match="surrogate"):
+        blank(OURS)("あ\ud800")
+
+
 def test_a_bad_mode_is_named():
     with pytest.raises(ValueError, match="split_mode"):
         blank(OURS, split_mode="D")
