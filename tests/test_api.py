@@ -4,9 +4,13 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from spacy_paraseg import load, split
+from spacy_paraseg.models.sample import Sample
+from spacy_paraseg.text.view import make_view
 
 
 @pytest.mark.parametrize(("text", "count"), [("", 0), ("\u3000\n", 0), ("。", 1), ("了解。", 1)])
@@ -78,6 +82,14 @@ def test_threads_agree_with_one_thread(wall):
     texts = [wall[at:] for at in range(200)]
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(split, texts)) == [split(text) for text in texts]
+
+
+def test_scores_do_not_depend_on_the_number_of_blas_threads(wall):
+    model, sample, results = load().get_pipe("para_maxent").model, Sample(make_view(wall * 100)), []
+    for threads in (1, 2):
+        with threadpool_limits(threads):
+            results.append(model.predict(sample))
+    assert np.array_equal(*results)
 
 
 def test_different_texts_leave_nothing_behind():

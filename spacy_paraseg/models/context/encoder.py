@@ -4,11 +4,12 @@ Built from thinc's layers, this took half of a short text's time in call overhea
 """
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 
 from ...text.tokens import Ints
-from .inputs import Matrix
+from .inputs import OPS, Matrix
 
 Weights = Mapping[str, Matrix]
 
@@ -35,13 +36,13 @@ def encode(
 ) -> tuple[Matrix, Callable[[Matrix], tuple[Matrix, Weights]]]:
     """Features shaped (sentences, width), and a function from their gradient to the inputs' and the weights'."""
     runs = _Runs(run_lengths)
-    state = np.maximum(inputs @ weights["W0"] + weights["b0"], 0)
+    state = _layer(weights, 0, inputs)
     first, trace = state, []
     for level in range(1, len(weights) // 2):
         normal, backprop_normal = _normalise(state)
         kept = dropout(normal) if dropout else np.float32(1)
         window = runs.window(normal * kept, level)
-        change = np.maximum(window @ weights[f"W{level}"] + weights[f"b{level}"], 0)
+        change = _layer(weights, level, window)
         state = state + change
         trace.append((level, backprop_normal, kept, window, change))
     output, backprop_output = _normalise(state)
@@ -61,6 +62,12 @@ def encode(
         return through(0, inputs, d_state * (first > 0)), gradients
 
     return output, backprop
+
+
+def _layer(weights: Weights, level: int, rows: Matrix) -> Matrix:
+    # numpy's product is faster, but its last bits depend on the number of threads, and scores must not.
+    operands: tuple[Any, Any] = (rows, weights[f"W{level}"])
+    return np.maximum(OPS.gemm(*operands) + weights[f"b{level}"], 0)
 
 
 def _normalise(state: Matrix) -> tuple[Matrix, Callable[[Matrix], Matrix]]:
