@@ -61,13 +61,12 @@ class Splitter:
             raise TypeError(f"text must be a str, not {type(text).__name__}")
         if format != "text":
             raise ValueError(f"format must be text, not {format!r}")
-        segmenter, line_breaks = self._segmenter, self._settings.line_breaks
+        segmenter, settings = self._segmenter, self._settings
         if segmenter.needs_earlier_components:
-            words = DocWords(self._nlp(text, disable=[self._name]))
-            view = words.view(line_breaks=line_breaks, own_sentences=segmenter.sentences == "doc")
+            view = segmenter.view(DocWords(self._nlp(text, disable=[self._name])), settings)
         else:
-            view = make_view(text, line_breaks=line_breaks)
-        return view, decode(view, segmenter.model.predict(Sample(view)), self._settings, segmenter.prior)
+            view = make_view(text, line_breaks=settings.line_breaks)
+        return view, decode(view, segmenter.model.predict(Sample(view)), settings, segmenter.prior)
 
 
 @lru_cache(maxsize=4)

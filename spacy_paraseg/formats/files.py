@@ -27,7 +27,8 @@ def read_text(stream: BinaryIO, encoding: str | None) -> str:
         return data.decode(encoding).removeprefix("\ufeff")
     # UTF-8, whole or damaged, is often valid Shift_JIS too, and would come out garbled.
     as_utf8 = data.decode("utf-8", "ignore")
-    is_utf8 = len(data) - len(as_utf8.encode()) <= len(_JAPANESE.findall(as_utf8))
+    bad_bytes = len(data) - len(as_utf8.encode())
+    is_utf8 = not bad_bytes or bad_bytes <= sum(1 for _ in _JAPANESE.finditer(as_utf8))
     encodings = ["utf_8"] if is_utf8 else ["utf_16", "cp932", "euc_jp"]
     best = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best()
     if best is None and is_utf8:

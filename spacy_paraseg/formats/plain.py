@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from ..decode import Segment
 from ..text.clean import CleanText
-from ..text.marks import COMMAS, NEWLINES, SPEECH_OPENERS, is_finished, is_structure
+from ..text.marks import COMMAS, NEWLINE, NEWLINES, SPEECH_OPENERS, is_finished, is_structure
 
 INDENT = "\u3000"
 _LINE_END = re.compile(r"\r\n|\n|\r")
 _INDENTED = re.compile(f"(?:^|[{NEWLINES}]){INDENT}{{1,2}}\\Z")
-_NEWLINE = re.compile(f"[{NEWLINES}]")
 
 
 def write_text(text: CleanText, segments: list[Segment], style: str | None = None) -> str:
@@ -48,7 +47,7 @@ def write_text(text: CleanText, segments: list[Segment], style: str | None = Non
             space = space.rstrip(" \t" + INDENT) + margin
         pieces += [space, text.unwrap(segment.start, segment.end)]
     tail = text.source[segments[-1].end :]
-    return "".join(pieces) + (tail if _NEWLINE.search(tail) else tail + newline)
+    return "".join(pieces) + (tail if NEWLINE.search(tail) else tail + newline)
 
 
 def _is_prose(paragraph: str) -> bool:

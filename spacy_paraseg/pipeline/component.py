@@ -68,7 +68,7 @@ class Segmenter(Pipe):
         divisions = []
         for doc in docs:
             words = DocWords(doc)
-            view = self._view(words)
+            view = self.view(words, self.settings)
             log_odds = self.model.predict(Sample.of(view, doc.user_data.get(ANSWERS)))
             segments = decode(view, log_odds, self.settings, self.prior, words.starts)
             labels = ["" if score is None else str(score) for score in gap_probabilities(view, log_odds)]
@@ -120,8 +120,8 @@ class Segmenter(Pipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Segmenter":
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
 
-    def _view(self, words: DocWords) -> View:
-        return words.view(line_breaks=self.settings.line_breaks, own_sentences=self.sentences == "doc")
+    def view(self, words: DocWords, settings: Settings) -> View:
+        return words.view(line_breaks=settings.line_breaks, own_sentences=self.sentences == "doc")
 
     def _samples(self, examples: Iterable[Example], nlp: Language | None) -> Iterator[Sample]:
         # spaCy runs no component before `initialize`.
@@ -136,4 +136,4 @@ class Segmenter(Pipe):
             for pipe in earlier:
                 doc = pipe(doc)
             breaks = [span.start_char for span in reference.spans[PARAGRAPHS]]
-            yield Sample.of(self._view(DocWords(doc)), breaks, reference.user_data.get(WEIGHT, 1.0))
+            yield Sample.of(self.view(DocWords(doc), self.settings), breaks, reference.user_data.get(WEIGHT, 1.0))

@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from .marks import NEWLINES, SPEAKER, SPEECH_OPENERS, is_finished, is_structure
+from .marks import NEWLINE, NEWLINES, SPEAKER, SPEECH_OPENERS, is_finished, is_structure
 
 _LINE = re.compile(rf"[^{NEWLINES}]+")
-_NEWLINE = re.compile(rf"\r\n|[{NEWLINES}]")
 
 
 @dataclass(slots=True)
@@ -17,6 +16,7 @@ class Line:
     start: int
     indent: str
     after_blank: bool
+    is_finished: bool
     #: Whether the indent is its own, and not a margin that every line has.
     is_indented: bool = False
 
@@ -34,10 +34,6 @@ class Line:
         return len((self.indent + self.text).encode("cp932", "replace"))
 
     @property
-    def is_finished(self) -> bool:
-        return is_finished(self.text)
-
-    @property
     def is_marked(self) -> bool:
         """Whether it starts as only a new paragraph does: with 「, a bullet, a number or a speaker's name."""
         return self.text[0] in SPEECH_OPENERS or is_structure(self.text) or bool(SPEAKER.match(self.text))
@@ -49,7 +45,8 @@ def read_lines(text: str) -> list[Line]:
         if content := match[0].strip():
             indent = match[0][: match[0].index(content[0])]
             start = match.start() + len(indent)
-            lines.append(Line(content, start, indent, after_blank=len(_NEWLINE.findall(text, end, start)) > 1))
+            after_blank = len(NEWLINE.findall(text, end, start)) > 1
+            lines.append(Line(content, start, indent, after_blank, is_finished(content)))
             end = start + len(content)
     margin = min((len(line.indent) for line in lines), default=0)
     for line in lines:

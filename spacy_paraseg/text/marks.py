@@ -5,6 +5,7 @@ import re
 import regex
 
 NEWLINES = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+NEWLINE = re.compile(rf"\r\n|[{NEWLINES}]")
 STOPS = "。｡．！？!?‼⁇⁈⁉"
 COMMAS = "、､，,"
 OPENERS = "「｢『“‘«‹〝（(【〈《［[〔"

@@ -11,7 +11,6 @@ from .cues import hash_cues
 from .words import Hashes, Words, hash_word, mix
 
 COLUMN_BITS = 22
-ANSWERS_SET = "6"
 PARSE_SET = "dependencies"
 _NOUN = tag_class("名詞", "代名詞")
 _SHARED_NOUN_STEPS = np.array([1, 2, 3, 5])
@@ -83,7 +82,7 @@ def choose_sets(names: Sequence[str]) -> list[Callable[[Words], Features]]:
         **{str(sentences): partial(_all_words, reach=sentences) for sentences in (1, 2, 3)},
         "4": _first_words,
         "5": _shared_nouns,
-        ANSWERS_SET: partial(_neighbouring_answers, reach=reach),
+        "6": partial(_neighbouring_answers, reach=reach),
         "cues": _cues,
         PARSE_SET: _dependencies,
     }
