@@ -1,10 +1,10 @@
-"""Divide Japanese text into paragraphs."""
+"""Divide Japanese text into paragraphs and topics."""
 
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import load, split
-    from .decode import Segment
+    from .decode.results import Segment
 
 __all__ = ["Segment", "load", "split"]
 

@@ -1,7 +1,8 @@
 """`split` and `load`."""
 
 import os
-from dataclasses import asdict
+from bisect import bisect_right
+from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,36 +10,55 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from .decode import Segment, decode
+from .decode.paragraphs import paragraphs_of_topics
+from .decode.results import Division, Segment
 from .models.architectures import DEFAULT_MODELS
 from .models.sample import Sample
 from .pipeline import tokenizer
 from .pipeline.component import Segmenter
 from .pipeline.docs import DocWords
-from .text.view import View, make_view
+from .pipeline.topics import TopicSegmenter
+from .settings import Settings
+from .text.view import make_view
 
 __all__ = ["Segment", "Splitter", "load", "split"]
 
 ModelName = str | os.PathLike[str]
 
 
-def split(text: str, *, model: ModelName = "maxent", format: str = "text", **settings: Any) -> list[Segment]:
-    """Divide a text into paragraphs.
+def split(
+    text: str,
+    *,
+    model: ModelName = "maxent",
+    topics: bool = False,
+    method: str | None = None,
+    format: str = "text",
+    **settings: Any,
+) -> list[Segment]:
+    """Divide a text into paragraphs or, with `model="hmm"`, into topics.
 
-    `model` is `maxent`, `svm`, or a trained pipeline's path or package name. The settings are `max_chars`,
+    `model` is `maxent`, `svm`, `hmm`, or a trained pipeline's path or package name. With `topics`, paragraphs lie
+    within topics and have their states and keywords. `method` is how topics are found. The settings are `max_chars`,
     `min_chars`, `count`, `density` and `line_breaks`.
     """
-    return Splitter(model, **settings).divide(text, format)[1]
+    return Splitter(model, topics=topics, method=method, **settings).split(text, format)
 
 
-def load(model: ModelName = "maxent", **settings: Any) -> Language:
-    """A new pipeline for a model, with the settings of `split`. A bundled model gets our tokenizer and nothing else."""
+def load(model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any) -> Language:
+    """A new pipeline for a model, with the arguments of `split`. A bundled model gets our tokenizer and no parser."""
+    topic_config = {} if method is None else {"method": method}
     if model in DEFAULT_MODELS:
         nlp = spacy.blank("ja", config={"nlp": {"tokenizer": {"@tokenizers": tokenizer.NAME, "lean": True}}})
-        nlp.add_pipe(f"para_{model}")
+        nlp.add_pipe(f"para_{model}", config=topic_config if model == "hmm" else {})
     else:
         nlp = _load_trained(os.fspath(model))
-    name, segmenter = _find_segmenter(nlp, model)
+    name, segmenter, for_topics = _find_segmenters(nlp, model)
+    if topics and not for_topics:
+        nlp.add_pipe("para_hmm", before=name, config=topic_config)
+    elif method is not None and not for_topics:
+        raise ValueError("method is how topics are found, so ask for topics too, or for the model hmm")
+    elif for_topics and method not in (None, for_topics.method):
+        raise ValueError(f"model {str(model)!r} was saved with the method {for_topics.method}, not {method}")
     segmenter.settings = segmenter.settings.overridden(**settings)
     nlp.get_pipe_config(name).update(asdict(segmenter.settings))
     if (max_chars := segmenter.settings.max_chars) and isinstance(nlp.tokenizer, tokenizer.Tokenizer):
@@ -50,29 +70,56 @@ def load(model: ModelName = "maxent", **settings: Any) -> Language:
 class Splitter:
     """A model and checked settings, for many texts. It builds no Doc unless the model needs a parse."""
 
-    def __init__(self, model: ModelName, **settings: Any) -> None:
+    def __init__(self, model: ModelName, *, topics: bool = False, method: str | None = None, **settings: Any) -> None:
         saved = None if model in DEFAULT_MODELS else Path(model, "meta.json")
-        self._nlp = _shared_pipeline(os.fspath(model), saved.stat().st_mtime_ns if saved and saved.is_file() else None)
-        self._name, self._segmenter = _find_segmenter(self._nlp, model)
+        saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
+        self._nlp = _shared_pipeline(os.fspath(model), bool(topics), method, saved_at)
+        _, self._segmenter, self._for_topics = _find_segmenters(self._nlp, model)
         self._settings = self._segmenter.settings.overridden(**settings)
+        for segmenter in filter(None, (self._segmenter, self._for_topics)):
+            segmenter.check_trained()
 
-    def divide(self, text: str, format: str = "text") -> tuple[View, list[Segment]]:
+    def split(self, text: str, format: str = "text") -> list[Segment]:
+        """What the model itself returns: paragraphs, or a topic model's topics."""
+        _, paragraphs, topics = self.divide(text, format)
+        if not topics:
+            return paragraphs
+        if self._segmenter is self._for_topics:
+            return topics
+        starts = [topic.start for topic in topics]
+        homes = ((paragraph, topics[bisect_right(starts, paragraph.start) - 1]) for paragraph in paragraphs)
+        return [Segment(p.text, p.start, p.end, p.score, topic.state, topic.keywords.copy()) for p, topic in homes]
+
+    def divide(self, text: str, format: str = "text") -> Division:
         if not isinstance(text, str):
             raise TypeError(f"text must be a str, not {type(text).__name__}")
         if format != "text":
             raise ValueError(f"format must be text, not {format!r}")
-        segmenter, settings = self._segmenter, self._settings
-        if segmenter.needs_earlier_components:
-            view = segmenter.view(DocWords(self._nlp(text, disable=[self._name])), settings)
-        else:
-            view = make_view(text, line_breaks=settings.line_breaks)
-        return view, decode(view, segmenter.model.predict(Sample(view)), settings, segmenter.prior)
+        segmenter, for_topics, settings = self._segmenter, self._for_topics, self._settings
+        sample = self._read(text, segmenter, settings)
+        if for_topics is None:
+            return Division(sample.view, segmenter.paragraphs(sample, settings, ()), None)
+        if for_topics is segmenter:
+            topics = for_topics.topics(sample, settings)
+            return Division(sample.view, paragraphs_of_topics(sample.view, topics), topics)
+        sample = replace(sample, memo={})
+        alike = (for_topics.settings.line_breaks, for_topics.sentences) == (settings.line_breaks, segmenter.sentences)
+        topics = for_topics.topics(
+            sample if alike else self._read(text, for_topics, for_topics.settings), for_topics.settings
+        )
+        return Division(sample.view, segmenter.paragraphs(sample, settings, [topic.start for topic in topics]), topics)
+
+    def _read(self, text: str, segmenter: Segmenter, settings: Settings) -> Sample:
+        if not segmenter.needs_earlier_components and self._nlp.lang == "ja":
+            return Sample(make_view(text, line_breaks=settings.line_breaks))
+        doc = self._nlp(text, disable=[name for name, pipe in self._nlp.pipeline if isinstance(pipe, Segmenter)])
+        return segmenter.sample(doc, DocWords(doc), settings)
 
 
-@lru_cache(maxsize=4)
-def _shared_pipeline(model: str, saved_at: int | None) -> Language:
+@lru_cache(maxsize=8)
+def _shared_pipeline(model: str, topics: bool, method: str | None, saved_at: int | None) -> Language:
     """`saved_at` only keys the cache, so that a retrained model is read again."""
-    return load(model)
+    return load(model, topics=topics, method=method)
 
 
 def _load_trained(model: str) -> Language:
@@ -90,8 +137,10 @@ def _load_trained(model: str) -> Language:
         raise ValueError(f"model {model!r}: {str(error).strip()}") from error
 
 
-def _find_segmenter(nlp: Language, model: ModelName) -> tuple[str, Segmenter]:
-    for name, pipe in reversed(nlp.pipeline):
-        if isinstance(pipe, Segmenter):
-            return name, pipe
-    raise ValueError(f"model {str(model)!r} has no paragraph component")
+def _find_segmenters(nlp: Language, model: ModelName) -> tuple[str, Segmenter, TopicSegmenter | None]:
+    """The component that the settings govern, with its name, and the one for topics. They may be the same."""
+    ours = [(name, pipe) for name, pipe in reversed(nlp.pipeline) if isinstance(pipe, Segmenter)]
+    if not ours:
+        raise ValueError(f"model {str(model)!r} has no paragraph component and no topic component")
+    name, segmenter = min(ours, key=lambda found: isinstance(found[1], TopicSegmenter))
+    return name, segmenter, next((pipe for _, pipe in ours if isinstance(pipe, TopicSegmenter)), None)

@@ -6,6 +6,8 @@ from numbers import Integral, Real
 from typing import Any
 
 LINE_BREAKS = ("auto", "keep", "ignore")
+#: The ways in which para_hmm can find topics.
+METHODS = ("default", "cohesion", "texttiling", "repetition", "unigram", "naive", "absent", "poisson", "supervised")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,11 @@ class Settings:
             raise ValueError(f"min_chars ({self.min_chars}) must not be above max_chars ({self.max_chars})")
         if self.count is not None and self.density != 1:
             raise ValueError("count and density can't be used together")
+
+    @property
+    def constrains(self) -> bool:
+        """Whether the segments' sizes or number are asked for."""
+        return bool(self.max_chars or self.min_chars or self.count) or self.density != 1
 
     def overridden(self, **changes: Any) -> "Settings":
         """These settings with some changed. A new count or density takes the place of both."""

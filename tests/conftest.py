@@ -27,6 +27,13 @@ def wall():
 
 
 @pytest.fixture(scope="session")
+def articles():
+    """Three short articles on unrelated subjects, of four sentences each."""
+    sentences = (ROOT / "assets" / "topics.txt").read_text("utf-8").strip().replace("。", "。 ").split()
+    return ["".join(sentences[at : at + 4]) for at in (0, 4, 8)]
+
+
+@pytest.fixture(scope="session")
 def pieces():
     """The texts of the segments, checked to be lossless."""
 
@@ -75,4 +82,34 @@ def toy_corpus(toy_documents, tmp_path_factory):
         for split_name, documents in (("train", toy_documents[:32]), ("dev", toy_documents[32:])):
             lines = [json.dumps({"sections": [{"paragraphs": document}]}) + "\n" for document in documents]
             (folder / name / f"{split_name}.jsonl").write_text("".join(lines))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def subjects():
+    return {
+        "food": ["野菜", "味噌", "豆腐", "料理", "醤油", "砂糖"],
+        "sport": ["投手", "打者", "試合", "監督", "球場", "選手"],
+        "weather": ["台風", "大雨", "気温", "予報", "湿度", "強風"],
+    }
+
+
+@pytest.fixture(scope="session")
+def toy_article(subjects):
+    """Makes a paragraph in which every noun is of the subject."""
+    return lambda subject, chooser, sentences=10: "".join(
+        "{}と{}と{}の{}だ。".format(*chooser.sample(subjects[subject], 4)) for _ in range(sentences)
+    )
+
+
+@pytest.fixture(scope="session")
+def labelled_corpus(subjects, toy_article, tmp_path_factory):
+    folder, chooser = tmp_path_factory.mktemp("labelled corpus"), random.Random(0)
+    (folder / "news").mkdir()
+    for split_name in ("train", "dev"):
+        documents = [
+            {"genre": subject, "sections": [{"paragraphs": [toy_article(subject, chooser, 5) for _ in range(2)]}]}
+            for subject in list(subjects) * 8
+        ]
+        (folder / "news" / f"{split_name}.jsonl").write_text("".join(json.dumps(d) + "\n" for d in documents))
     return folder

@@ -16,7 +16,8 @@ EXAMPLES = [
 
 
 @pytest.mark.parametrize("code", EXAMPLES)
-def test_example(code, capsys):
+def test_example(code, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"(?m)^# (.*)$", code)
 

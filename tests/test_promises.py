@@ -45,19 +45,29 @@ SETTINGS = st.one_of(
     )
     for name, values in (("count", st.integers(1, 50)), ("density", st.floats(0.01, 50)))
 )
+MODELS = st.sampled_from(
+    [
+        {},
+        {},
+        {"topics": True},
+        *({"model": "hmm", "method": m} for m in ("default", "cohesion", "texttiling", "repetition")),
+    ]
+)
 
 
-@settings(max_examples=600)
-@given(ANY_TEXT, SETTINGS)
-def test_nothing_is_lost_and_the_result_repeats(pieces, text, options):
+@settings(max_examples=1000)
+@given(ANY_TEXT, SETTINGS, MODELS)
+def test_nothing_is_lost_and_the_result_repeats(pieces, text, chosen, model):
+    options = chosen | model
     assert pieces(text, **options) == pieces(text, **options)
     assert all(segment.score is None or 0 <= segment.score <= 1 for segment in split(text, **options))
 
 
 @settings(max_examples=400)
-@given(ANY_TEXT, st.integers(1, 30), LINE_BREAKS)
-def test_max_chars_is_a_hard_limit(pieces, text, max_chars, line_breaks):
-    assert all(len(piece) <= max_chars for piece in pieces(text, max_chars=max_chars, count=1, line_breaks=line_breaks))
+@given(ANY_TEXT, st.integers(1, 30), LINE_BREAKS, MODELS)
+def test_max_chars_is_a_hard_limit(pieces, text, max_chars, line_breaks, model):
+    found = pieces(text, max_chars=max_chars, count=1, line_breaks=line_breaks, **model)
+    assert all(len(piece) <= max_chars for piece in found)
 
 
 @settings(max_examples=400)
@@ -82,16 +92,16 @@ def test_no_break_falls_inside_a_quotation(pieces, before, inside, after, bracke
     assert any(quotation in piece for piece in pieces("".join([*before, quotation, *after]), count=99))
 
 
-@given(SENTENCES, st.integers(1, 10))
-def test_count_is_met_as_nearly_as_the_text_allows(pieces, sentences, count):
-    assert len(pieces("".join(sentences), count=count, min_chars=20)) == min(count, len(sentences))
+@given(SENTENCES, st.integers(1, 10), st.sampled_from(["maxent", "hmm"]))
+def test_count_is_met_as_nearly_as_the_text_allows(pieces, sentences, count, model):
+    assert len(pieces("".join(sentences), model=model, count=count, min_chars=20)) == min(count, len(sentences))
 
 
 @settings(max_examples=300)
 @given(UTF8_TEXT, SETTINGS, st.sampled_from([None, "blank", "indent"]))
 def test_written_text_differs_only_in_whitespace(text, options, style):
-    view, segments = Splitter("maxent", **options).divide(text)
-    assert "".join(write_text(view.clean, segments, style).split()) == "".join(text.split())
+    division = Splitter("maxent", topics=style is None, **options).divide(text)
+    assert "".join(write_text(division, style).split()) == "".join(text.split())
 
 
 @pytest.fixture(scope="module", params=[None, 3, 12])
@@ -110,3 +120,25 @@ def test_a_pipeline_is_lossless_and_keeps_the_limit(limited, text):
             t.i for t in doc if not t.is_space
         ]
     assert all(0 < len(span.text.strip()) <= (max_chars or len(text)) for span in doc._.paragraphs)
+
+
+@pytest.fixture(scope="module", params=[{}, {"max_chars": 12}, {"count": 3, "line_breaks": "ignore"}])
+def both_orders(request):
+    first, last = load(topics=True), load()
+    last.add_pipe("para_hmm")
+    for nlp in (first, last):
+        pipe = nlp.get_pipe("para_hmm")
+        pipe.settings = pipe.settings.overridden(**request.param)
+    return first, last
+
+
+@settings(max_examples=150)
+@given(UTF8_TEXT)
+def test_topics_start_paragraphs_and_are_the_same_in_either_order(both_orders, text):
+    found = []
+    for doc in (nlp(text) for nlp in both_orders):
+        assert {topic.start for topic in doc._.topics} <= {paragraph.start for paragraph in doc._.paragraphs}
+        assert "".join("".join(topic.text.split()) for topic in doc._.topics) == "".join(text.split())
+        assert len(doc._.topic_states) == len(doc._.para_sents)
+        found.append([(topic.start, topic.end, topic._.topic_state, topic._.keywords) for topic in doc._.topics])
+    assert found[0] == found[1]

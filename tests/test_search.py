@@ -2,9 +2,10 @@ import math
 import random
 from itertools import accumulate, combinations, pairwise
 
+import numpy as np
 import pytest
 
-from spacy_paraseg.search import Lattice
+from spacy_paraseg.search import Band, Lattice
 
 
 def random_lattice(seed):
@@ -53,3 +54,32 @@ def test_work_stays_near_linear_at_any_segment_length(toll):
     calls, n = [], 5000
     Lattice(lambda i, j: calls.append(1) or math.sin(i) - 0.01 * (j - i) ** 2, [n] * n).best_path(toll)
     assert len(calls) < 60 * n
+
+
+def banded_lattice(seed):
+    """Any scores within the band, and beyond it a constant for each start."""
+    plain, random = random_lattice(seed), np.random.default_rng(seed)
+    width = random.integers(1, 5)
+    extra = random.normal(0, 3, (len(plain.reach), width))
+
+    def score(i, j):
+        return plain.score(i, j) + extra[i, min(j - i, width) - 1]
+
+    return Lattice(score, plain.reach, Band(width, np.vectorize(score)))
+
+
+def test_with_a_band_the_best_path_equals_brute_force():
+    for seed in range(300):
+        lattice = banded_lattice(seed)
+        paths, found = all_paths(lattice), lattice.best_path()
+        assert found in paths
+        assert lattice.total(found) == pytest.approx(max(sum(lattice.score(*s) for s in pairwise(p)) for p in paths))
+
+
+def test_with_a_band_every_possible_count_is_met():
+    for seed in range(100):
+        lattice = banded_lattice(seed)
+        paths = all_paths(lattice)
+        for count in {len(path) - 1 for path in paths}:
+            assert (found := lattice.best_path_of(count, 1e4)) in paths
+            assert len(found) - 1 == count

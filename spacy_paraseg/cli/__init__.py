@@ -16,7 +16,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = _Parser(prog="paraseg", description="Divide Japanese text into paragraphs.")
+    parser = _Parser(prog="paraseg", description="Divide Japanese text into paragraphs and topics.")
     parser.add_argument("--version", action="version", version=version("spacy-paraseg"))
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
     split.add_command(commands.add_parser("split", help="divide files or standard input", description=split.__doc__))

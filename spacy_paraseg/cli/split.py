@@ -1,4 +1,4 @@
-"""Divide Japanese text into paragraphs, from files or standard input."""
+"""Divide Japanese text into paragraphs and topics, from files or standard input."""
 
 import argparse
 import os
@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
 
-from ..settings import LINE_BREAKS, Settings
+from ..settings import LINE_BREAKS, METHODS, Settings
 
-_SUFFIXES = {"text": ".txt", "jsonl": ".jsonl"}
+_SUFFIXES = {"text": ".txt", "markdown": ".md", "jsonl": ".jsonl"}
+_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".markdown": "markdown"}
 # Read as plain text, these would have their tables, code or time codes divided and joined like prose.
 _UNREAD_SUFFIXES = {
     ".md",
@@ -25,20 +26,23 @@ _UNREAD_SUFFIXES = {
     ".tsv",
     ".gz",
 }
+_BETWEEN_DOCUMENTS = {"text": b"\n\n", "markdown": b"\n---\n\n", "jsonl": b""}
 _STDIN = Path("-")
 
 
 def add_command(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="files to divide; none, or -, for standard input")
-    add("--model", default="maxent", metavar="M", help="maxent (default), svm, or a trained pipeline's path or package")
-    add("--max-chars", type=int, metavar="N", help="hard limit on a paragraph's length")
-    add("--min-chars", type=int, metavar="N", help="avoid shorter paragraphs")
-    add("--count", type=int, metavar="N", help="this many paragraphs, or as near as the text allows")
+    add("--model", default="maxent", metavar="M", help="maxent (default), svm, hmm for topics, or a trained pipeline")
+    add("--topics", action="store_true", help="find topics too; the settings below still govern the paragraphs")
+    add("--method", choices=METHODS, metavar="NAME", help=f"how topics are found: {', '.join(METHODS)}")
+    add("--max-chars", type=int, metavar="N", help="hard limit on a paragraph's length, or with hmm a topic's")
+    add("--min-chars", type=int, metavar="N", help="avoid shorter ones")
+    add("--count", type=int, metavar="N", help="this many of them, or as near as the text allows")
     add("--density", type=float, metavar="X", help="more (above 1) or fewer (below 1) breaks than a typical author")
     add("--line-breaks", choices=LINE_BREAKS, help="auto (default) keeps the author's breaks and joins wrapped lines")
-    add("--from", dest="source_format", choices=list(_SUFFIXES), help="input format; by default from the extension")
-    add("--to", choices=list(_SUFFIXES), help="output format; text, unless the output file ends in .jsonl")
+    add("--from", dest="source_format", choices=("text", "jsonl"), help="input format; by default from the extension")
+    add("--to", choices=list(_SUFFIXES), help="output format; text, unless the output file ends in .md or .jsonl")
     add("--style", choices=("blank", "indent"), help="blank lines or 字下げ; by default the input's habit")
     add(
         "--output",
@@ -65,7 +69,12 @@ def run(options: argparse.Namespace) -> None:
     from ..formats.files import write_whole
     from ..formats.streams import Conversion
 
-    conversion = Conversion(Splitter(options.model, **settings).divide, to, options.style, options.encoding)
+    conversion = Conversion(
+        Splitter(options.model, topics=options.topics, method=options.method, **settings).divide,
+        to,
+        options.style,
+        options.encoding,
+    )
 
     def converted(inputs: list[Path]) -> Iterator[bytes]:
         between = b""
@@ -73,7 +82,7 @@ def run(options: argparse.Namespace) -> None:
             with sys.stdin.buffer if path == _STDIN else path.open("rb") as stream:
                 for document in conversion.run(stream, "<stdin>" if path == _STDIN else str(path), formats[path]):
                     yield between + document
-                    between = b"\n\n" if to == "text" else b""
+                    between = _BETWEEN_DOCUMENTS[to]
 
     if targets is None:
         for document in converted(paths):
@@ -96,7 +105,7 @@ def _is_standard_output(path: str) -> bool:
 
 
 def _format_of(path: Path) -> str:
-    return "jsonl" if path.suffix.lower() in (".jsonl", ".ndjson") else "text"
+    return _FORMATS.get(path.suffix.lower(), "text")
 
 
 def _encoding(name: str) -> str:
@@ -141,6 +150,6 @@ def _targets(formats: dict[Path, str], name: str, to: str) -> dict[Path, Path]:
     for target, path in targets:
         if (owner := owners.setdefault(target.resolve(), path)) != path:
             raise ValueError(f"{target}: the output for {path} would overwrite {owner} or its output")
-        if target.resolve() == path.resolve() and (formats[path], to) == ("jsonl", "text"):
-            raise ValueError(f"{target}: writing text over it would lose its other fields; give --to jsonl")
+        if target.resolve() == path.resolve() and formats[path] == "jsonl" != to:
+            raise ValueError(f"{target}: writing {to} over it would lose its other fields; give --to jsonl")
     return dict(targets)

@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import asdict
 from typing import Any
 
-from ..decode import Segment
+from ..decode.results import Division
 
 
 def read_record(line: str) -> dict[str, Any]:
@@ -20,10 +19,15 @@ def read_record(line: str) -> dict[str, Any]:
     return record
 
 
-def write_record(line: str, fields: Collection[str], default_id: int | str, segments: list[Segment]) -> str:
+def write_record(line: str, fields: Collection[str], default_id: int | str, division: Division) -> str:
     """Add our result to an object's line, which is otherwise kept to the letter. `fields` are the names that it has."""
-    name = "paragraphs"
-    while name in fields:
-        name = f"paraseg_{name}"
-    added = ({} if "id" in fields else {"id": default_id}) | {name: [asdict(segment) for segment in segments]}
+    added: dict[str, Any] = {} if "id" in fields else {"id": default_id}
+    for name, segments, keys in (
+        ("paragraphs", division.paragraphs, ("text", "start", "end", "score")),
+        ("topics", division.topics, ("start", "end", "state", "keywords")),
+    ):
+        while name in fields:
+            name = f"paraseg_{name}"
+        if segments is not None:
+            added[name] = [{key: getattr(segment, key) for key in keys} for segment in segments]
     return line[:-1] + (", " if fields else "") + json.dumps(added, ensure_ascii=False)[1:] + "\n"

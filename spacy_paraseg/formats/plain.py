@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ..decode import Segment
-from ..text.clean import CleanText
+from ..decode.results import Division
 from ..text.marks import COMMAS, NEWLINE, NEWLINES, SPEECH_OPENERS, is_finished, is_structure
 
 INDENT = "\u3000"
@@ -13,12 +12,20 @@ _LINE_END = re.compile(r"\r\n|\n|\r")
 _INDENTED = re.compile(f"(?:^|[{NEWLINES}]){INDENT}{{1,2}}\\Z")
 
 
-def write_text(text: CleanText, segments: list[Segment], style: str | None = None) -> str:
+def usual_newline(text: str) -> str:
+    line_ends = Counter(_LINE_END.findall(text))
+    return max(line_ends, key=line_ends.__getitem__, default="\n")
+
+
+def write_text(division: Division, style: str | None = None) -> str:
     """Join wrapped lines and add the new breaks. The author's spacing stays if it has a habit and `style` is None."""
+    text, segments = division.view.clean, division.paragraphs
     if not segments:
         return text.source
-    line_ends = Counter(_LINE_END.findall(text.source))
-    newline = max(line_ends, key=line_ends.__getitem__, default="\n")
+    newline = usual_newline(text.source)
+    # A topic gets one more line above it than a paragraph does, unless each paragraph is a topic.
+    topics = division.topics if division.topics and len(division.topics) < len(segments) else []
+    topic_starts = {topic.start for topic in topics[1:]}
     spaces = [
         text.source[end : below.start] for end, below in zip([0, *(s.end for s in segments)], segments, strict=False)
     ]
@@ -45,6 +52,9 @@ def write_text(text: CleanText, segments: list[Segment], style: str | None = Non
             space = newline * (lines + extra if style else max(lines, line_counts[i])) + margin
         elif style and prose[i] and not runs_on[i]:
             space = space.rstrip(" \t" + INDENT) + margin
+        if segment.start in topic_starts:
+            above = lines if restyle or indent or usual_lines > 1 else 1
+            space = newline * (above + 1 - len(_LINE_END.findall(space))) + space
         pieces += [space, text.unwrap(segment.start, segment.end)]
     tail = text.source[segments[-1].end :]
     return "".join(pieces) + (tail if NEWLINE.search(tail) else tail + newline)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from ..decode import Segment
-from ..text.view import View
+from ..decode.results import Division
 from . import jsonl
 from .files import read_text
+from .markdown import write_markdown
 from .plain import write_text
 
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
@@ -19,7 +19,7 @@ _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 class Conversion:
     """How inputs are read, divided and written. Output is UTF-8."""
 
-    divide: Callable[[str, str], tuple[View, list[Segment]]]
+    divide: Callable[[str, str], Division]
     to: str
     style: str | None
     encoding: str | None
@@ -44,10 +44,12 @@ class Conversion:
             raise ValueError(f"{place}: {error}") from error
 
     def _write(self, text: str, source_format: str, line: str, fields: Collection[str], default_id: int | str) -> bytes:
-        view, segments = self.divide(text, source_format)
+        division = self.divide(text, source_format)
         if self.to == "jsonl":
-            output = jsonl.write_record(line, fields, default_id, segments)
+            output = jsonl.write_record(line, fields, default_id, division)
+        elif self.to == "markdown":
+            output = write_markdown(division)
         else:
-            output = write_text(view.clean, segments, self.style)
+            output = write_text(division, self.style)
         # JSON can hold half of a surrogate pair, which goes back out as the same escape.
         return output.encode("utf-8", "backslashreplace")

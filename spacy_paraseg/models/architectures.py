@@ -1,4 +1,4 @@
-"""The registered models. Each takes a `Sample` and gives the log-odds of a break at each gap."""
+"""The default configs, and the registered paragraph models, which take a `Sample` and give each gap's log-odds."""
 
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from thinc.api import Model
 from . import classifiers
 from .context import network
 from .gap_classifier import GapModel, make_gap_classifier
+from .topics import methods
 
 DEFAULT_MODELS: dict[str, dict[str, Any]] = {
     "maxent": {
@@ -17,6 +18,18 @@ DEFAULT_MODELS: dict[str, dict[str, Any]] = {
         "context": {"@architectures": network.NAME},
     },
     "svm": {"@architectures": "spacy_paraseg.SVM.v1", "features": [], "context": {"@architectures": network.NAME}},
+    "hmm": {
+        "@architectures": methods.NAME,
+        "context": {
+            "@architectures": network.NAME,
+            "width": 64,
+            "vector_width": 32,
+            "rows": 30_000,
+            "epochs": 20,
+            "dropout": 0.25,
+            "word_dropout": 0.6,
+        },
+    },
 }
 
 

@@ -12,19 +12,12 @@ from thinc.api import Model, NumpyOps
 from ..text.tokens import Floats
 from . import classifiers
 from .context.inputs import Inputs
-from .context.learning import Lesson
+from .context.learning import Lesson, hold_out
 from .features import sparse
 from .features.words import Words
-from .sample import Sample
+from .sample import RUN_SENTENCES, Sample
 
 GapModel = Model[Any, Floats]
-
-# Long documents are scored a run of sentences at a time, with a margin for context, so that memory stays level.
-_RUN_SENTENCES = 2000
-_MARGIN_SENTENCES = 100
-# The classifier is fitted on runs that the network has not seen: one in four of a small corpus, one in 20 of a large.
-_HOLD_OUT_EVERY = (4, 20)
-_HELD_OUT_GAPS = 5000
 
 
 def make_gap_classifier(
@@ -54,7 +47,7 @@ def make_gap_classifier(
         _score,
         init=partial(_fit, fit),
         layers=[context] if context else [],
-        attrs={"recipe": recipe, "trained": False, "needs_parse": sparse.PARSE_SET in features},
+        attrs={"recipe": recipe, "trained": False, "needs": "paragraphs", "needs_parse": sparse.PARSE_SET in features},
         params=dict.fromkeys(["columns", *classifiers.PARAMETER_NAMES]),
         ops=NumpyOps(),
     )
@@ -68,8 +61,9 @@ class _Run(NamedTuple):
 
     @classmethod
     def of(cls, model: GapModel, sample: Sample, sentences: slice) -> "_Run":
-        words, sets = Words(sample, sentences), model.attrs["recipe"]["features"]
-        return cls(sparse.feature_matrix(words, sets) if sets else None, Inputs.of(words) if model.layers else None)
+        sets = model.attrs["recipe"]["features"]
+        matrix = sparse.feature_matrix(Words(sample, sentences), sets) if sets else None
+        return cls(matrix, Inputs.read(sample, sentences) if model.layers else None)
 
     def design(self, model: GapModel) -> classifiers.Design:
         dense = None if self.inputs is None else model.layers[0].predict(self.inputs)
@@ -80,19 +74,12 @@ class _Run(NamedTuple):
 
 
 def _score(model: GapModel, sample: Sample, is_train: bool) -> tuple[Floats, Any]:
-    recipe, n = model.attrs["recipe"], len(sample.view.starts)
-    if not model.attrs["trained"]:
-        raise ValueError("this model has no weights: the bundled ones fit the default config only, so train it first")
-    log_odds = np.zeros(n)
+    degree = model.attrs["recipe"]["degree"]
     if sample.view.forced.all():
-        return log_odds, None
+        return np.zeros(len(sample.view.starts)), None
     parameters = {name: np.asarray(model.get_param(name)) for name in model.param_names if model.has_param(name)}
-    for start in range(0, n, _RUN_SENTENCES):
-        first = max(0, start - _MARGIN_SENTENCES)
-        run = _Run.of(model, sample, slice(first, start + _RUN_SENTENCES + _MARGIN_SENTENCES))
-        scores = classifiers.log_odds(run.design(model), parameters, recipe["degree"])
-        log_odds[start : start + _RUN_SENTENCES] = scores[start - first :][:_RUN_SENTENCES]
-    return log_odds, None
+    designs = ((_Run.of(model, sample, read).design(model), own) for read, own in sample.runs())
+    return np.concatenate([classifiers.log_odds(design, parameters, degree)[own] for design, own in designs]), None
 
 
 class _Labelled(NamedTuple):
@@ -104,17 +91,16 @@ class _Labelled(NamedTuple):
 def _labelled_runs(model: GapModel, samples: Iterable[Sample]) -> Iterator[_Labelled]:
     for sample in samples:
         if sample.answers is not None:
-            for start in range(0, len(sample.answers) - 1, _RUN_SENTENCES):
-                part = slice(start, start + _RUN_SENTENCES)
+            for start in range(0, len(sample.answers) - 1, RUN_SENTENCES):
+                part = slice(start, start + RUN_SENTENCES)
                 yield _Labelled(_Run.of(model, sample, part), sample.answers[part], sample.weight)
 
 
 def _fit(fit: Callable[..., classifiers.Parameters], model: GapModel, X: Iterable[Sample] = (), Y: None = None) -> None:
     data, lessons = list(_labelled_runs(model, X)), []
     if model.layers:
-        every = int(np.clip(sum(len(item.answers) for item in data) // _HELD_OUT_GAPS, *_HOLD_OUT_EVERY))
-        lessons = [Lesson(item.run.inputs, item.answers, item.weight) for i, item in enumerate(data) if i % every != 1]
-        data = data[1::every]
+        taught, data = hold_out(data, sum(len(item.answers) for item in data))
+        lessons = [Lesson(item.run.inputs, item.answers[:, None].astype(np.int8), item.weight) for item in taught]
     # A run's first gap has no sentence before it.
     answers = np.concatenate([np.zeros(0, bool), *(item.answers[1:] for item in data)])
     if min(breaks := answers.sum(), len(answers) - breaks) < classifiers.FOLDS:

@@ -17,7 +17,10 @@ def dump(model: Model) -> bytes:
 
 
 def restore(model: Model, data: bytes) -> None:
-    model.from_bytes(_unpack(data)["weights"])
+    saved = _unpack(data)
+    if (method := saved["recipe"].get("method")) != (wanted := model.attrs["recipe"].get("method")):
+        raise ValueError(f"it was saved with the method {method}, not {wanted}")
+    model.from_bytes(saved["weights"])
 
 
 def restore_bundled(model: Model, kind: str) -> None:

@@ -1,28 +1,37 @@
-"""The Doc, Span and Token attributes. They are getters over span groups, which every way of saving a Doc keeps."""
+"""The Doc, Span and Token attributes. They are getters over span groups, which `Doc.to_bytes` and `DocBin` keep."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import partial
+from operator import attrgetter
 
 from spacy.tokens import Doc, Span, Token
 
 PARAGRAPHS = "paragraphs"
 #: A sentence's label is the probability of a break before it. Unlike a group's attrs, labels survive `Doc.from_docs`.
 SENTENCES = "para_sents"
+#: A topic's label is its state, and its `id_` its keywords, with this between them.
+TOPICS, KEYWORD_SEPARATOR = "topics", "\t"
+
+_START = attrgetter("start")
 
 
 def set_extensions() -> None:
-    Doc.set_extension("paragraphs", getter=_paragraphs, force=True)
-    Doc.set_extension("para_sents", getter=_sentences, force=True)
+    for name in (PARAGRAPHS, SENTENCES, TOPICS):
+        Doc.set_extension(name, getter=partial(_group, name), force=True)
+    Doc.set_extension("topic_states", getter=_topic_states, force=True)
     Token.set_extension("is_para_start", getter=_is_para_start, force=True)
     Span.set_extension("para_score", getter=_para_score, force=True)
+    Span.set_extension("topic_state", getter=_topic_state, force=True)
+    Span.set_extension("keywords", getter=_keywords, force=True)
 
 
-def _paragraphs(doc: Doc) -> list[Span]:
-    return list(doc.spans.get(PARAGRAPHS, ()))
+def _group(name: str, doc: Doc) -> list[Span]:
+    return list(doc.spans.get(name, ()))
 
 
-def _sentences(doc: Doc) -> list[Span]:
-    return list(doc.spans.get(SENTENCES, ()))
+def _topic_states(doc: Doc) -> list[int | None]:
+    return [_topic_state(sentence) for sentence in doc.spans.get(SENTENCES, ())] if TOPICS in doc.spans else []
 
 
 def _is_para_start(token: Token) -> bool:
@@ -30,11 +39,29 @@ def _is_para_start(token: Token) -> bool:
 
 
 def _para_score(span: Span) -> float | None:
-    first = next((token.i for token in span if not token.is_space), span.start)
-    sentence = _starting_at(span.doc.spans.get(SENTENCES, ()), first)
+    sentence = _starting_at(span.doc.spans.get(SENTENCES, ()), _first_word(span))
     return float(sentence.label_) if sentence is not None and sentence.label else None
 
 
+def _topic_state(span: Span) -> int | None:
+    topic = _topic_of(span)
+    return int(topic.label_) if topic is not None and topic.label_.isdecimal() else None
+
+
+def _keywords(span: Span) -> list[str]:
+    topic = _topic_of(span)
+    return topic.id_.split(KEYWORD_SEPARATOR) if topic is not None and topic.id else []
+
+
+def _topic_of(span: Span) -> Span | None:
+    topics = span.doc.spans.get(TOPICS, ())
+    return topics[max(bisect_right(topics, _first_word(span), key=_START) - 1, 0)] if topics else None
+
+
+def _first_word(span: Span) -> int:
+    return next((token.i for token in span if not token.is_space), span.start)
+
+
 def _starting_at(spans: Sequence[Span], token_index: int) -> Span | None:
-    at = bisect_left(spans, token_index, key=lambda span: span.start)
+    at = bisect_left(spans, token_index, key=_START)
     return spans[at] if at < len(spans) and spans[at].start == token_index else None

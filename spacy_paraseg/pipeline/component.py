@@ -1,35 +1,39 @@
 """The component: it views a Doc, has a model score the gaps, and writes what the decoder chooses."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
 from spacy.pipeline import Pipe
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
 from thinc.api import Model
 
-from ..decode import Prior, decode, gap_probabilities
+from ..decode.paragraphs import find_paragraphs, gap_probabilities
+from ..decode.results import Segment
+from ..decode.segments import Prior
 from ..models import storage
-from ..models.sample import Sample
+from ..models.sample import Sample, TrueTopics, answers_at
 from ..settings import Settings
 from ..text.view import View
-from .attributes import PARAGRAPHS, SENTENCES, set_extensions
-from .docs import DocWords
+from .attributes import PARAGRAPHS, SENTENCES, TOPICS, set_extensions
+from .docs import STARTS_ARE_OURS, DocWords, starts_are_ours
 
 #: Keys of `Doc.user_data` that a corpus reader may set: how much a reference counts in training,
 WEIGHT = "paraseg_weight"
+#: whether its topics are unrelated documents,
+UNRELATED = "paraseg_unrelated"
 #: and, for experiments with feature set 6, the offsets of the true breaks in a Doc to be predicted.
 ANSWERS = "paraseg_answers"
 _MODEL_FILE = "model"
+# What `nlp.initialize()` makes up when it is given no examples.
+_DUMMY_WORDS = ["x", "y", "z"]
 
-
-class Division(NamedTuple):
-    paragraphs: list[Span]
-    sentences: list[Span]
+Groups = dict[str, SpanGroup]
 
 
 class Segmenter(Pipe):
@@ -57,33 +61,54 @@ class Segmenter(Pipe):
 
     @property
     def needs_earlier_components(self) -> bool:
-        return self.sentences == "doc" or bool(self.model.attrs["needs_parse"])
+        return self.sentences == "doc" or bool(self.model.attrs.get("needs_parse"))
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
         return doc
 
-    def predict(self, docs: Iterable[Doc]) -> list[Division]:
+    def predict(self, docs: Iterable[Doc]) -> list[Groups]:
         """Divide the Docs without changing them."""
-        divisions = []
-        for doc in docs:
-            words = DocWords(doc)
-            view = self.view(words, self.settings)
-            log_odds = self.model.predict(Sample.of(view, doc.user_data.get(ANSWERS)))
-            segments = decode(view, log_odds, self.settings, self.prior, words.starts)
-            labels = ["" if score is None else str(score) for score in gap_probabilities(view, log_odds)]
-            sentences = words.spans(view.clean.to_source(view.starts).tolist(), labels)
-            divisions.append(Division(words.spans([segment.start for segment in segments]), sentences))
-        return divisions
+        return [self._divide(doc, words := DocWords.of(doc), self.sample(doc, words, self.settings)) for doc in docs]
 
-    def set_annotations(self, docs: Iterable[Doc], divisions: Iterable[Division]) -> None:
-        for doc, division in zip(docs, divisions, strict=True):
-            doc.spans[PARAGRAPHS] = division.paragraphs
-            doc.spans[SENTENCES] = division.sentences
+    def set_annotations(self, docs: Iterable[Doc], predictions: Iterable[Groups]) -> None:
+        for doc, groups in zip(docs, predictions, strict=True):
+            doc.spans.update(groups)
             if not doc.has_annotation("SENT_START"):
                 marks: Any = np.full(len(doc), -1)
-                marks[[0, *(sentence.start for sentence in division.sentences[1:])]] = 1
+                marks[[0, *(sentence.start for sentence in list(doc.spans[SENTENCES])[1:])]] = 1
                 doc.from_array(["SENT_START"], marks.astype(np.uint64))
+
+    def sample(self, doc: Doc, words: DocWords, settings: Settings) -> Sample:
+        return words.sample(doc, line_breaks=settings.line_breaks, own_sentences=self.sentences == "doc")
+
+    def check_trained(self) -> None:
+        if not self.model.attrs["trained"]:
+            raise ValueError(
+                "this model has no weights: the bundled ones fit the default config only, so train it first"
+            )
+
+    def paragraphs(self, sample: Sample, settings: Settings, topic_starts: Sequence[int]) -> list[Segment]:
+        self.check_trained()
+        return find_paragraphs(sample.view, self.model.predict(sample), settings, self.prior, None, topic_starts)
+
+    def _divide(self, doc: Doc, words: DocWords, sample: Sample) -> Groups:
+        self.check_trained()
+        view = sample.view
+        log_odds = self.model.predict(replace(sample, answers=answers_at(view, doc.user_data.get(ANSWERS))))
+        # Another component may keep phrases under this name. Ours have a state for a label.
+        topic_starts = [topic.start_char for topic in doc.spans.get(TOPICS, ()) if topic.label_.isdecimal()]
+        segments = find_paragraphs(view, log_odds, self.settings, self.prior, words.starts, topic_starts)
+        paragraphs = SpanGroup(doc, name=PARAGRAPHS, spans=words.spans(doc, [segment.start for segment in segments]))
+        return {PARAGRAPHS: paragraphs} | self._sentences(
+            doc, words, view, gap_probabilities(view, log_odds + view.evidence)
+        )
+
+    def _sentences(self, doc: Doc, words: DocWords, view: View, scores: list[float | None]) -> Groups:
+        labels = ["" if score is None else str(score) for score in scores]
+        spans = words.spans(doc, view.clean.to_source(view.starts).tolist(), labels)
+        attrs = {STARTS_ARE_OURS: starts_are_ours(doc) or not doc.has_annotation("SENT_START")}
+        return {SENTENCES: SpanGroup(doc, name=SENTENCES, attrs=attrs, spans=spans)}
 
     def initialize(
         self,
@@ -92,19 +117,20 @@ class Segmenter(Pipe):
         nlp: Language | None = None,
         corpus: Callable[[Language], Iterable[Example]] | None = None,
     ) -> None:
-        """Fit the model, in one go, to the examples whose reference has `spans["paragraphs"]`.
+        """Fit the model, in one go, to the examples that have what it needs: paragraphs, topics or just text.
 
-        `corpus` takes the place of `get_examples`, of which spaCy passes only 100 when it streams. Examples with no
-        such spans, like the dummy that `nlp.initialize()` makes, leave a trained model as it is.
+        `corpus` takes the place of `get_examples`, of which spaCy passes only 100 when it streams. If none has it, as
+        with the dummy that `nlp.initialize()` makes, a trained model stays as it is.
         """
+        if not (needs := self.model.attrs["needs"]):
+            return
         examples = corpus(nlp) if corpus and nlp else get_examples()
-        labelled = (example for example in examples if PARAGRAPHS in example.reference.spans)
-        if (first := next(labelled, None)) is not None:
-            self.model.initialize(X=self._samples(chain([first], labelled), nlp))
+        usable = (example for example in examples if _has(example.reference, needs))
+        if (first := next(usable, None)) is not None:
+            self.model.initialize(X=self._samples(chain([first], usable), nlp))
         elif not self.model.attrs["trained"]:
-            raise ValueError(
-                f'{self.name} has no weights, and no example has reference.spans["{PARAGRAPHS}"] to learn from'
-            )
+            wanted = needs if needs == "text" else f'reference.spans["{needs}"]'
+            raise ValueError(f"{self.name} has no weights, and no example has {wanted} to learn from")
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return storage.dump(self.model)
@@ -120,9 +146,6 @@ class Segmenter(Pipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Segmenter":
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
 
-    def view(self, words: DocWords, settings: Settings) -> View:
-        return words.view(line_breaks=settings.line_breaks, own_sentences=self.sentences == "doc")
-
     def _samples(self, examples: Iterable[Example], nlp: Language | None) -> Iterator[Sample]:
         # spaCy runs no component before `initialize`.
         earlier = []
@@ -135,5 +158,17 @@ class Segmenter(Pipe):
             doc, reference = example.predicted, example.reference
             for pipe in earlier:
                 doc = pipe(doc)
-            breaks = [span.start_char for span in reference.spans[PARAGRAPHS]]
-            yield Sample.of(self.view(DocWords(doc), self.settings), breaks, reference.user_data.get(WEIGHT, 1.0))
+            view, topics = self.sample(doc, DocWords(doc), self.settings).view, None
+            if spans := reference.spans.get(TOPICS):
+                starts, labels = [span.start_char for span in spans], [span.label_ for span in spans]
+                topics = TrueTopics.of(view, starts, labels, reference.user_data.get(UNRELATED, False))
+            breaks = (
+                [span.start_char for span in reference.spans[PARAGRAPHS]] if PARAGRAPHS in reference.spans else None
+            )
+            yield Sample(view, answers_at(view, breaks), reference.user_data.get(WEIGHT, 1.0), topics)
+
+
+def _has(reference: Doc, needs: str) -> bool:
+    if needs == "text":
+        return [token.text for token in reference[:4]] != _DUMMY_WORDS
+    return bool(reference.spans.get(needs))

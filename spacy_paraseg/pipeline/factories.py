@@ -7,16 +7,43 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-from ..decode import Prior
+from ..decode.segments import Prior
+from ..decode.topics import TOPIC_PRIOR
 from ..models import storage
 from ..models.architectures import DEFAULT_MODELS
 from ..settings import Settings
 from .component import Segmenter
+from .topics import TopicSegmenter
 
-SCORER = "spacy_paraseg.paragraph_scorer.v1"
+PARAGRAPH_SCORER, TOPIC_SCORER = "spacy_paraseg.paragraph_scorer.v1", "spacy_paraseg.topic_scorer.v1"
 
 
-def _register(kind: str) -> Callable[..., Segmenter]:
+def _register(kind: str, prior: Prior, scorer: str, weights: dict[str, float], **config: Any) -> Callable[..., Any]:
+    return Language.factory(
+        f"para_{kind}",
+        assigns=["doc.spans", "token.is_sent_start"],
+        default_config={
+            **config,
+            "model": DEFAULT_MODELS[kind],
+            "bundled": True,
+            **asdict(Settings()),
+            "sentences": "mended",
+            "prior": asdict(prior),
+            "scorer": {"@scorers": scorer},
+        },
+        default_score_weights=dict(weights),
+    )
+
+
+def _prepare(model: Model, kind: str, bundled: bool, prior: dict[str, float]) -> Prior:
+    if unknown := prior.keys() - asdict(Prior()).keys():
+        raise ValueError(f"prior has no key {unknown.pop()}; its keys are {', '.join(asdict(Prior()))}")
+    if bundled and not model.attrs["trained"]:
+        storage.restore_bundled(model, kind)
+    return Prior(**prior)
+
+
+def _paragraph_factory(kind: str) -> Callable[..., Segmenter]:
     def make_segmenter(
         nlp: Language,
         name: str,
@@ -34,27 +61,34 @@ def _register(kind: str) -> Callable[..., Segmenter]:
         settings = Settings(
             max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks
         )
-        if unknown := prior.keys() - asdict(Prior()).keys():
-            raise ValueError(f"prior has no key {unknown.pop()}; its keys are {', '.join(asdict(Prior()))}")
-        if bundled:
-            storage.restore_bundled(model, kind)
-        return Segmenter(name, model, settings=settings, prior=Prior(**prior), sentences=sentences, scorer=scorer)
+        checked = _prepare(model, kind, bundled, prior)
+        return Segmenter(name, model, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
 
-    return Language.factory(
-        f"para_{kind}",
-        assigns=["doc.spans", "token.is_sent_start"],
-        default_config={
-            "model": DEFAULT_MODELS[kind],
-            "bundled": True,
-            **asdict(Settings()),
-            "sentences": "mended",
-            "prior": asdict(Prior()),
-            "scorer": {"@scorers": SCORER},
-        },
-        default_score_weights={"para_mcc": 1.0, "para_f": 0.0, "para_rate": 0.0},
-        func=make_segmenter,
-    )
+    _register(kind, Prior(), PARAGRAPH_SCORER, {"para_mcc": 1.0, "para_f": 0.0, "para_rate": 0.0})(make_segmenter)
+    return make_segmenter
 
 
-make_maxent = _register("maxent")
-make_svm = _register("svm")
+make_maxent = _paragraph_factory("maxent")
+make_svm = _paragraph_factory("svm")
+
+
+@_register("hmm", TOPIC_PRIOR, TOPIC_SCORER, {"topic_f": 1.0, "topic_pk": 0.0, "topic_rate": 0.0}, method="default")
+def make_hmm(
+    nlp: Language,
+    name: str,
+    method: str,
+    model: Callable[[str], Model],
+    bundled: bool,
+    max_chars: int | None,
+    min_chars: int | None,
+    count: int | None,
+    density: float,
+    line_breaks: str,
+    sentences: str,
+    prior: dict[str, float],
+    scorer: Callable[..., dict[str, Any]] | None,
+) -> TopicSegmenter:
+    settings = Settings(max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks)
+    chosen = model(method)
+    checked = _prepare(chosen, "hmm", bundled, prior)
+    return TopicSegmenter(name, chosen, settings=settings, prior=checked, sentences=sentences, scorer=scorer)

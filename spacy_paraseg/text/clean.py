@@ -49,6 +49,8 @@ class CleanText:
 
     def from_source(self, offsets: Ints) -> Ints:
         """The clean offsets for source offsets. One in removed layout goes to the next line's start."""
+        if not self.seams:
+            return np.minimum(np.maximum(offsets - self.source_lines[0], 0), len(self.text))
         line = np.maximum(self.source_lines.searchsorted(offsets, side="right") - 1, 0)
         line_ends = np.where(line < len(self.seams), self.lines.take(line + 1, mode="clip"), len(self.text))
         return np.clip(offsets - self.source_lines[line] + self.lines[line], 0, line_ends)

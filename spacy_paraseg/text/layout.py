@@ -7,7 +7,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from .lines import Line, read_lines
-from .marks import COMMAS, SPEAKER, SPEECH_CLOSERS, SPEECH_OPENERS, is_structure
+from .marks import COMMAS, SPEAKER, SPEECH_CLOSERS, SPEECH_OPENERS, is_finished, is_structure
 from .sentences import find_quotations, outside
 from .wrapping import find_wraps
 
@@ -66,7 +66,7 @@ def _join_sentence_runs(lines: list[Line], roles: list[Role]) -> None:
         if len(run) < MIN_SENTENCE_RUN or 2 * roles[first : last - 1].count(Role.WRAP) > len(run):
             continue
         punctuated = 2 * sum(line.is_finished for line in run) > len(run)
-        single = [_is_one_sentence(line) for line in run]
+        single = [_is_one_sentence(line.text) for line in run]
         if sum(single) < _MIN_SENTENCE_SHARE * len(run) or not (punctuated or _are_captions(run)):
             continue
         plain = [one and not _stands_alone(line, punctuated) for line, one in zip(run, single, strict=True)]
@@ -80,7 +80,7 @@ def _keep_only_structure(lines: list[Line], roles: list[Role]) -> None:
     punctuated = any(line.is_finished for line in lines)
     firsts = [0, *(i + 1 for i, role in enumerate(roles) if role is Role.BREAK), len(lines)]
     kept = [
-        is_structure(lines[first].text) or (punctuated and last - first == 1 and _is_bare_heading(lines[first]))
+        is_structure(lines[first].text) or (punctuated and last - first == 1 and is_bare_heading(lines[first].text))
         for first, last in pairwise(firsts)
     ]
     for first, (above, below) in zip(firsts[1:], pairwise(kept), strict=False):
@@ -116,14 +116,15 @@ def _stands_alone(line: Line, punctuated: bool) -> bool:
     return punctuated and not line.is_finished and last not in COMMAS
 
 
-def _is_one_sentence(line: Line) -> bool:
-    inner_stops = [stop.start() for stop in _INNER_STOP.finditer(line.text, 0, len(line.text) - 2)]
-    return not inner_stops or not outside(inner_stops, find_quotations(line.text))
+def _is_one_sentence(line: str) -> bool:
+    inner_stops = [stop.start() for stop in _INNER_STOP.finditer(line, 0, len(line) - 2)]
+    return not inner_stops or not outside(inner_stops, find_quotations(line))
 
 
-def _is_bare_heading(line: Line) -> bool:
-    is_short_phrase = len(line.text) <= _MAX_HEADING_CHARS and not line.is_finished and _is_one_sentence(line)
-    return is_short_phrase and line.text[-1] not in COMMAS and not SPEAKER.match(line.text)
+def is_bare_heading(line: str) -> bool:
+    """Whether a stripped line could be a heading with no mark: a short phrase that is not a sentence."""
+    is_short_phrase = len(line) <= _MAX_HEADING_CHARS and not is_finished(line) and _is_one_sentence(line)
+    return is_short_phrase and line[-1] not in COMMAS and not SPEAKER.match(line)
 
 
 def _are_captions(lines: list[Line]) -> bool:

@@ -22,7 +22,7 @@ _OPENER_OF = dict(zip(CLOSERS.translate(_ALIKE), OPENERS.translate(_ALIKE), stri
 _STOP = re.compile(rf"[{STOPS}.][{STOPS}.{re.escape(CLOSERS)}]*")
 _URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _LATIN_OR_DIGIT = re.compile(r"[!-~０-９Ａ-Ｚａ-ｚ]")
-_ENGLISH_START = re.compile(r"\s+[\"“(]?[A-Z\u3040-\u9fff]")
+_ENGLISH_START = regex.compile(r"\s+[\"“(]?[\p{Lu}\u3040-\u9fff]")
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Za-zＡ-Ｚ]|Mrs?|Ms|Dr|Prof|St|No|Vol|Fig|Inc|Co|Ltd|Jr|vs|cf|al))$")
 _ITEM_NUMBER = re.compile(rf"(?:^|[\s{STOPS}：:])\d{{1,3}}$")
 _SPACE = re.compile(r"\s*")
@@ -34,6 +34,10 @@ _CONNECTIVE = re.compile(
 _MARK_IN_SENTENCE = re.compile(r"[！？!?](?:とい[うっ]|みたい|なんて)|(?<=[A-Za-z])！[ァ-ヺ]")
 _AFTER_TERM = re.compile(r"[(（・･…―/／※]|ため|こと|もの|ところ|よう|等|ほか")
 _UTTERANCE_END_TAGS = ("助", "感動詞", "副詞", "形容詞", "動詞", "代名詞")
+_CREDIT = re.compile(r"(?<!\n)(?<!^)[(（][^()（）\n]{7,60}[)）]")
+_CREDIT_SIGN = re.compile(
+    "(?:文|取材|撮影|写真|画像|出典|出所|提供|資料|協力)[：:／/・＝]|(?:編集部|記者|通信|新聞)[)）／/・]"
+)
 _SENTENCE_MARK = re.compile(rf"[{STOPS}{COMMAS}…―]")
 
 
@@ -85,6 +89,17 @@ def starts_around_speech(text: str, tokens: Tokens, quotations: list[Range], sta
         introduced = text[chain[0][0] - 1] in COMMAS + "は" and text[chain[-1][1] - 2] in STOPS
         if ends_sentence and any(spoken) and (stands_alone or introduced or len(chain) > 1):
             yield last_start
+
+
+def starts_after_credits(text: str, tokens: Tokens, starts: Iterable[int]) -> Iterator[int]:
+    """Where a sentence follows a bracketed byline or source that stands at one of the other starts."""
+    for start in starts:
+        if (credit := _CREDIT.match(text, start)) and (
+            _CREDIT_SIGN.search(credit[0]) or "人名" in tokens.tag_at(credit.end() - 2)
+        ):
+            following = skip_space(text, credit.end())
+            if can_start(text, tokens, following) and not _AFTER_TERM.match(text, following):
+                yield following
 
 
 def skip_space(text: str, offset: int) -> int:

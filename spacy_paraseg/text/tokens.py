@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.strings import get_string_id
 from sudachipy import Morpheme
 
 from . import sudachi
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Hashes = NDArray[np.uint64]
 
 # UniDic's tags. Saved models depend on this order: add to the end only.
 TAGS = (
@@ -33,6 +36,10 @@ def tag_class(*prefixes: str) -> NDArray[np.bool_]:
     return np.array([tag.startswith(prefixes) for tag in TAGS])
 
 
+#: The words that carry a subject: nouns, and full verbs and adjectives.
+CONTENT = tag_class("名詞-普通名詞", "名詞-固有名詞", "動詞-一般", "形容詞-一般", "形状詞-一般")
+
+
 @dataclass(frozen=True)
 class Tokens:
     """Tokens in order, without whitespace. A token's surface is `text[starts[i] : ends[i]]`."""
@@ -40,6 +47,8 @@ class Tokens:
     starts: Ints
     ends: Ints
     tags: Ints
+    #: For a content word, spaCy's hash of its normalised form, which all its spellings share. For other words, 0.
+    terms: Hashes
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -57,11 +66,16 @@ def _sudachi_tag_ids() -> Ints:
 
 def tokenize(text: str, mode: str = "C") -> Tokens:
     """Tokenise with Sudachi, without building a Doc."""
-    edges, pos_ids = [np.zeros(1, np.int64)], [np.zeros(0, np.int64)]
+    edges, tag_ids = [np.zeros(1, np.int64)], [np.zeros(0, np.int64)]
+    forms = [np.zeros(0, np.uint64)]
     for offset, morphemes in sudachi.analyse(text, mode):
         edges.append(offset + np.fromiter(map(Morpheme.end, morphemes), np.int64, len(morphemes)))
-        pos_ids.append(np.fromiter(map(Morpheme.part_of_speech_id, morphemes), np.int64, len(morphemes)))
-    bounds, tags = np.concatenate(edges), _sudachi_tag_ids()[np.concatenate(pos_ids)]
+        tag_ids.append(_sudachi_tag_ids()[np.fromiter(map(Morpheme.part_of_speech_id, morphemes), np.int64)])
+        content = compress(morphemes, CONTENT[tag_ids[-1]].tolist())
+        forms.append(np.fromiter(map(get_string_id, map(Morpheme.normalized_form, content)), np.uint64))
+    bounds, tags = np.concatenate(edges), np.concatenate(tag_ids)
+    terms = np.zeros(len(tags), np.uint64)
+    terms[CONTENT[tags]] = np.concatenate(forms)
     # Normalising "…" leaves morphemes of no width.
     kept = (tags != TAG_IDS["空白"]) & (bounds[1:] > bounds[:-1])
-    return Tokens(bounds[:-1][kept], bounds[1:][kept], tags[kept])
+    return Tokens(bounds[:-1][kept], bounds[1:][kept], tags[kept], terms[kept])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from statistics import median_low
 
@@ -65,17 +65,21 @@ def make_view(
     line_breaks: str = "auto",
     hints: Hints | None = None,
     tokens: Tokens | None = None,
+    keep_tokens: bool = False,
     sentence_starts: Sequence[int] | None = None,
 ) -> View:
-    """View a text. `tokens` saves tokenising it again, and `sentence_starts` takes the place of the rules."""
+    """View a text. `sentence_starts` takes the place of the rules.
+
+    `tokens` saves tokenising it again, unless lines are joined. With `keep_tokens` they are used even then.
+    """
     if len(source) > MAX_DOCUMENT_CHARS:
         raise ValueError(f"the text has {len(source):,} characters, over the limit of {MAX_DOCUMENT_CHARS:,}")
     hints = hints or Hints()
     cleaned = clean(source, line_breaks)
-    if tokens is None or cleaned.has_joins:
+    if tokens is None or (cleaned.has_joins and not keep_tokens):
         tokens = tokenize(cleaned.text)
     else:
-        tokens = Tokens(cleaned.from_source(tokens.starts), cleaned.from_source(tokens.ends), tokens.tags)
+        tokens = replace(tokens, starts=cleaned.from_source(tokens.starts), ends=cleaned.from_source(tokens.ends))
 
     def placed(offsets: Sequence[int]) -> list[int]:
         if not offsets:
@@ -108,6 +112,7 @@ def _find_starts(
     pauses = [at for at in cleaned.line_starts(Role.PAUSE) if sentences.can_start(text, tokens, at)]
     starts = forced.union(sentences.starts_after_stops(text, tokens, quotations), pauses, hinted)
     starts.update(list(sentences.starts_around_speech(text, tokens, quotations, starts)))
+    starts.update(list(sentences.starts_after_credits(text, tokens, starts)))
     if parsed:
         edges = np.array(sorted({*starts, len(text)}))
         stretch = np.diff(edges, prepend=0)[edges.searchsorted(parsed)]

@@ -1,11 +1,11 @@
-"""A corpus reader for documents whose authors' paragraphs are the answers."""
+"""A corpus reader for documents whose authors' paragraphs and sections are the answers."""
 
 import gzip
 import json
 from collections.abc import Callable, Iterator
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.language import Language
@@ -13,25 +13,36 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import registry
 
-from ..pipeline.attributes import PARAGRAPHS
+from ..pipeline.attributes import PARAGRAPHS, TOPICS
 from ..pipeline.component import ANSWERS, WEIGHT
 from ..pipeline.docs import DocWords
+
+Reader = Callable[[Language], Iterator[Example]]
+
+
+class Section(NamedTuple):
+    paragraphs: list[str]
+    label: str = ""
+
+    @property
+    def chars(self) -> int:
+        return sum(map(len, self.paragraphs))
 
 
 @registry.readers("spacy_paraseg.JsonlCorpus.v1")
 def configure_corpus(
     path: Path, split: str, corpora: dict[str, float], limit: int = 0, reveal_answers: bool = False
-) -> Callable[[Language], Iterator[Example]]:
+) -> Reader:
     """Read `path/NAME/SPLIT.jsonl.gz`, or `.jsonl`, for each name in `corpora`, which maps it to a weight.
 
     `limit` is the most documents to read from each. `reveal_answers` is for experiments with feature set 6.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
-        files = {_find(Path(path, name), split): weight for name, weight in corpora.items() if weight > 0}
+        files = {find_split(Path(path, name), split): weight for name, weight in corpora.items() if weight > 0}
         for file, weight in files.items():
-            for paragraphs in islice(read_paragraphs(file), limit or None):
-                example = make_example(nlp, paragraphs)
+            for sections in islice(read_sections(file), limit or None):
+                example = make_example(nlp, sections)
                 example.reference.user_data[WEIGHT] = weight / max(files.values())
                 if reveal_answers:
                     example.predicted.user_data[ANSWERS] = [
@@ -42,30 +53,37 @@ def configure_corpus(
     return read
 
 
-def read_paragraphs(file: Path) -> Iterator[list[str]]:
-    """Yield each document's paragraphs. Their indents and line breaks would give the answers away, and are removed."""
+def read_sections(file: Path) -> Iterator[list[Section]]:
+    """Yield each document's sections. Indents and line breaks would give the answers away, and are removed."""
     with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as lines:
         for number, line in enumerate(lines, 1):
             if not line.strip():
                 continue
             try:
-                paragraphs = _paragraphs(json.loads(line))
+                document = json.loads(line)
+                sections = [_section(section, document) for section in document["sections"]]
             except (ValueError, KeyError, TypeError, AttributeError) as error:
                 expected = 'expected JSON with "sections", each with a list of "paragraphs"'
                 raise ValueError(f"{file}, line {number}: {expected}") from error
-            if paragraphs:
-                yield paragraphs
+            if sections := [section for section in sections if section.paragraphs]:
+                yield sections
 
 
-def _paragraphs(document: Any) -> list[str]:
-    lists = [section["paragraphs"] for section in document["sections"]]
-    if not all(isinstance(texts, list) for texts in lists):
+def read_paragraphs(file: Path) -> Iterator[list[str]]:
+    return ([text for section in sections for text in section.paragraphs] for sections in read_sections(file))
+
+
+def _section(section: Any, document: Any) -> Section:
+    if not isinstance(section["paragraphs"], list):
         raise TypeError("paragraphs is not a list")
-    return [joined for texts in lists for text in texts if (joined := "".join(map(str.strip, text.splitlines())))]
+    paragraphs = [joined for text in section["paragraphs"] if (joined := "".join(map(str.strip, text.splitlines())))]
+    labels = (str(label) for holder in (section, document) if (label := holder.get("genre")) not in (None, ""))
+    return Section(paragraphs, next(labels, ""))
 
 
-def make_example(nlp: Language, paragraphs: list[str]) -> Example:
-    """The paragraphs run together, and a reference that has a token edge wherever one starts."""
+def make_example(nlp: Language, sections: list[Section]) -> Example:
+    """The paragraphs run together, and a reference that has a token edge wherever one starts. A section is a topic."""
+    paragraphs = [paragraph for section in sections for paragraph in section.paragraphs]
     text = "".join(paragraphs)
     predicted = nlp.make_doc(text)
     words, breaks = DocWords(predicted), [0, *accumulate(map(len, paragraphs))]
@@ -73,10 +91,12 @@ def make_example(nlp: Language, paragraphs: list[str]) -> Example:
     pieces = [text[start:end] for start, end in pairwise(edges.tolist())]
     reference = Doc(nlp.vocab, words=pieces, spaces=[False] * len(pieces))
     reference.spans[PARAGRAPHS] = [Span(reference, *bounds) for bounds in pairwise(edges.searchsorted(breaks).tolist())]
+    topics = pairwise(edges.searchsorted([0, *accumulate(section.chars for section in sections)]).tolist())
+    reference.spans[TOPICS] = [Span(reference, *bounds, s.label) for bounds, s in zip(topics, sections, strict=True)]
     return Example(predicted, reference)
 
 
-def _find(folder: Path, split: str) -> Path:
+def find_split(folder: Path, split: str) -> Path:
     for name in (f"{split}.jsonl.gz", f"{split}.jsonl"):
         if (folder / name).is_file():
             return folder / name

@@ -151,3 +151,27 @@ def test_bad_input_gets_one_line_and_changes_no_file(paraseg, tmp_path, argument
     assert (output, len(errors.splitlines())) == ("", 1)
     assert cause in errors
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == FILES
+
+
+@pytest.mark.parametrize("option", [["--topics"], ["--model", "hmm"]])
+def test_topics_as_json_lines(paraseg, articles, option):
+    line = json.dumps({"text": "".join(articles), "topics": "mine"}).encode()
+    record = json.loads(paraseg(*option, "--from", "jsonl", "--to", "jsonl", stdin=line)[1])
+    topics = record["paraseg_topics"]
+    assert record["topics"] == "mine"
+    assert [record["text"][topic["start"] : topic["end"]] for topic in topics] == articles
+    assert list(topics[0]) == ["start", "end", "state", "keywords"]
+    assert {topic["start"] for topic in topics} <= {paragraph["start"] for paragraph in record["paragraphs"]}
+
+
+def test_topics_as_text_get_a_wider_gap_than_paragraphs(paraseg, articles):
+    sections = [article.replace("。", "。\n\n", 1) for article in articles]
+    assert paraseg("--topics", stdin="\n\n".join(sections).encode())[1] == "\n\n\n".join(sections) + "\n"
+    assert paraseg("--model", "hmm", stdin="".join(articles).encode())[1] == "\n\n".join(articles) + "\n"
+
+
+def test_an_output_file_that_ends_in_md_gets_markdown(paraseg, articles, tmp_path):
+    assert paraseg("--model", "hmm", "-o", "out.md", stdin="".join(articles).encode())[0] == 0
+    blocks = (tmp_path / "out.md").read_text("utf-8").strip().split("\n\n")
+    assert blocks[1::2] == articles
+    assert blocks[0].startswith("## 台風・")

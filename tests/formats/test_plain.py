@@ -5,8 +5,7 @@ from spacy_paraseg.formats.plain import write_text
 
 
 def written(text, style=None, **settings):
-    view, segments = Splitter("maxent", **settings).divide(text)
-    return write_text(view.clean, segments, style)
+    return write_text(Splitter("maxent", **settings).divide(text), style)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import spacy
 from spacy.util import fix_random_seed
 
 from spacy_paraseg import load, split
-from spacy_paraseg.models import gap_classifier
-from spacy_paraseg.training.corpus import configure_corpus, make_example
+from spacy_paraseg.models import sample
+from spacy_paraseg.training.corpus import Section, configure_corpus, make_example
 
 LEAN = {"nlp": {"tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1", "lean": True}}}
 NO_PRIOR = {"threshold": 0.5, "short_weight": 0, "long_weight": 0}
@@ -16,7 +16,7 @@ def trained(factory, model, documents, nlp=None):
     fix_random_seed(0)
     nlp = nlp or spacy.blank("ja", config=LEAN)
     pipe = nlp.add_pipe(factory, config={"model": model, "prior": NO_PRIOR})
-    pipe.initialize(lambda: [make_example(nlp, document) for document in documents], nlp=nlp)
+    pipe.initialize(lambda: [make_example(nlp, [Section(document)]) for document in documents], nlp=nlp)
     return nlp
 
 
@@ -48,7 +48,7 @@ def test_set_6_trains_and_is_scored_but_refuses_new_text(toy_documents, toy_corp
     # Paragraphs of exactly two sentences with no cue: only the neighbouring answers tell.
     documents = [["猫が歩く。猫が歩く。"] * 19] * 5
     nlp = trained("para_maxent", {"features": ["6"], "context": None}, documents)
-    example = make_example(nlp, documents[0])
+    example = make_example(nlp, [Section(documents[0])])
     with pytest.raises(ValueError, match="experiments only"):
         nlp(example.text)
     example.predicted.user_data["paraseg_answers"] = list(range(0, 190, 10))
@@ -86,7 +86,7 @@ def test_long_documents_score_alike_in_runs(monkeypatch, wall):
         return np.array([segment.score for segment in split(wall * 30, count=9999)[1:]])
 
     whole = scores()
-    monkeypatch.setattr(gap_classifier, "_RUN_SENTENCES", 70)
+    monkeypatch.setattr(sample, "RUN_SENTENCES", 70)
     assert abs(scores() - whole).max() < 0.05
 
 

@@ -4,13 +4,13 @@ import pytest
 from spacy_paraseg.models.features.cues import CUES, hash_cues
 from spacy_paraseg.models.features.sparse import feature_matrix
 from spacy_paraseg.models.features.words import Words, hash_word
-from spacy_paraseg.models.sample import Sample
+from spacy_paraseg.models.sample import Sample, answers_at
 from spacy_paraseg.text.view import make_view
 
 
 def words_of(text, breaks=None):
     view = make_view(text)
-    return Words(Sample.of(view, breaks), slice(0, len(view.starts)))
+    return Words(Sample(view, answers_at(view, breaks)), slice(0, len(view.starts)))
 
 
 def features(text, sets, gap, breaks=None):

@@ -82,7 +82,7 @@ def test_predict_changes_nothing(wall):
     nlp = load()
     doc = nlp.make_doc(wall)
     before = doc.to_bytes()
-    assert len(nlp.get_pipe("para_maxent").predict([doc])[0].paragraphs) > 1
+    assert len(nlp.get_pipe("para_maxent").predict([doc])[0]["paragraphs"]) > 1
     assert doc.to_bytes() == before
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from spacy_paraseg import load
-from spacy_paraseg.training.corpus import configure_corpus, make_example, read_paragraphs
+from spacy_paraseg.training.corpus import Section, configure_corpus, make_example, read_paragraphs
 
 
 def test_no_trace_of_the_answers_reaches_the_model(tmp_path):
@@ -24,7 +24,7 @@ def test_no_trace_of_the_answers_reaches_the_model(tmp_path):
 
 
 def test_a_break_inside_a_token_keeps_its_offset():
-    example = make_example(load(), ["室内の温", "度を測る。"])
+    example = make_example(load(), [Section(["室内の温", "度を測る。"])])
     assert "温度" in [token.text for token in example.predicted]
     assert example.reference.spans["paragraphs"][1].start_char == 4
 

@@ -4,6 +4,7 @@ Built from thinc's layers, this took half of a short text's time in call overhea
 """
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ def encode(
     for level in range(1, len(weights) // 2):
         normal, backprop_normal = _normalise(state)
         kept = dropout(normal) if dropout else np.float32(1)
-        window = runs.window(normal * kept, level)
+        window = runs.window(normal * kept if dropout else normal, level)
         change = _layer(weights, level, window)
         state = state + change
         trace.append((level, backprop_normal, kept, window, change))
@@ -70,17 +71,27 @@ def _layer(weights: Weights, level: int, rows: Matrix) -> Matrix:
     return np.maximum(OPS.gemm(*operands) + weights[f"b{level}"], 0)
 
 
+@cache
+def _averaging(width: int, dtype: np.dtype[Any]) -> Matrix:
+    return np.full((width, 1), 1 / width, dtype)
+
+
 def _normalise(state: Matrix) -> tuple[Matrix, Callable[[Matrix], Matrix]]:
     """Give each row a mean of 0 and a variance of 1."""
-    average = np.full((state.shape[1], 1), 1 / state.shape[1], state.dtype)
+    average = _averaging(state.shape[1], state.dtype)
     centred = state - state @ average
     scale = ((centred * centred) @ average + 1e-5) ** -0.5
     normal = centred * scale
     return normal, lambda d: (d - d @ average - normal * ((d * normal) @ average)) * scale
 
 
+def _stride(level: int) -> int:
+    return _STRIDES[(level - 1) % len(_STRIDES)]
+
+
 class _Runs:
     def __init__(self, lengths: Ints) -> None:
+        self.is_one = len(lengths) == 1
         self.ends = lengths.cumsum().repeat(lengths)
         self.starts = self.ends - lengths.repeat(lengths)
         self.index = np.arange(len(self.ends))
@@ -90,17 +101,19 @@ class _Runs:
 
     def window(self, rows: Matrix, level: int) -> Matrix:
         """Each row, beside the rows one stride before and after it."""
-        stride, linked = self._links(level)
+        stride = _stride(level)
         window = np.zeros((len(rows), 4 if level == _STYLE_LEVEL else 3, rows.shape[1]), rows.dtype)
         window[:, 0] = rows
-        np.multiply(rows[:-stride], linked, out=window[stride:, 1])
-        np.multiply(rows[stride:], linked, out=window[:-stride, 2])
+        window[stride:, 1], window[:-stride, 2] = rows[:-stride], rows[stride:]
+        if not self.is_one:
+            window[stride:, 1] *= (linked := self._links(stride))
+            window[:-stride, 2] *= linked
         if level == _STYLE_LEVEL:
             window[:, 3] = self._wide_sums(rows) / self.sizes
         return window.reshape(len(rows), -1)
 
     def backprop_window(self, d_window: Matrix, level: int) -> Matrix:
-        stride, linked = self._links(level)
+        linked = self._links(stride := _stride(level))
         parts = d_window.reshape(len(d_window), 4 if level == _STYLE_LEVEL else 3, -1)
         d_rows = (
             parts[:, 0] + self._wide_sums(parts[:, 3] / self.sizes) if level == _STYLE_LEVEL else parts[:, 0].copy()
@@ -109,9 +122,8 @@ class _Runs:
         d_rows[stride:] += parts[:-stride, 2] * linked
         return d_rows
 
-    def _links(self, level: int) -> tuple[int, Matrix]:
-        stride = _STRIDES[(level - 1) % len(_STRIDES)]
-        return stride, (self.index[stride:] < self.ends[:-stride])[:, None].astype(np.float32)
+    def _links(self, stride: int) -> Matrix:
+        return (self.index[stride:] < self.ends[:-stride])[:, None].astype(np.float32)
 
     def _wide_sums(self, rows: Matrix) -> Matrix:
         totals = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype)

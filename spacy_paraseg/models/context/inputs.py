@@ -12,14 +12,15 @@ from ...text.tokens import Ints
 from ..features.cues import CLOSING, FRAMING, OPENING, hash_cues
 from ..features.measures import measure
 from ..features.words import Words
+from ..sample import Sample
+from ..vocabulary import Keys, find, shorten
 
 Matrix = NDArray[np.float32]
-Keys = NDArray[np.uint32]
 
 OPS = NumpyOps()
-_CUE_GROUPS = [len(OPENING), len(CLOSING), len(FRAMING)]
+_CUE_GROUPS = np.array([[len(OPENING), len(CLOSING), len(FRAMING)]])
 #: A sentence has a vector for each group of cues, and one for all its words.
-VECTORS = len(_CUE_GROUPS) + 1
+VECTORS = _CUE_GROUPS.size + 1
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,18 @@ class Inputs:
     @classmethod
     def of(cls, words: Words) -> "Inputs":
         cues = hash_cues(words)
-        cue_keys, word_keys = [(hashes >> np.uint64(32)).astype(np.uint32) for hashes in (cues, words.hashes)]
         return cls(
             measure(words, cues).astype(np.float16),
-            cue_keys,
-            word_keys,
+            shorten(cues),
+            shorten(words.hashes),
             words.stop - words.first,
             np.array([words.count]),
         )
+
+    @classmethod
+    def read(cls, sample: Sample, sentences: slice) -> "Inputs":
+        memo, key = {} if sample.memo is None else sample.memo, (sentences.start, sentences.stop)
+        return memo.pop(key, None) or memo.setdefault(key, cls.of(Words(sample, sentences)))
 
     @classmethod
     def join(cls, runs: Sequence["Inputs"]) -> "Inputs":
@@ -55,16 +60,13 @@ class Inputs:
 
     def looked_up(self, vocabulary: Keys) -> "Inputs":
         """The vocabulary is sorted, and its row 0 stands for all that it lacks."""
-
-        def rows(keys: Keys) -> Keys:
-            found = vocabulary.searchsorted(keys, side="right") - 1
-            return (found * (vocabulary[found] == keys)).astype(np.uint32)
-
-        return replace(self, cues=rows(self.cues), words=rows(self.words))
+        at, known = find(vocabulary, np.concatenate([self.cues.ravel(), self.words]))
+        rows = (at * known).astype(np.uint32)
+        return replace(self, cues=rows[: self.cues.size].reshape(self.cues.shape), words=rows[self.cues.size :])
 
     def bags(self) -> tuple[Keys, NDArray[np.int32], Matrix]:
         """For all cue vectors and then all word vectors: the rows that each sums, their number, and its scale."""
-        sizes = np.concatenate([np.tile(_CUE_GROUPS, len(self.cues)), self.word_counts], dtype=np.int32)
+        sizes = np.concatenate([_CUE_GROUPS.repeat(len(self.cues), axis=0).ravel(), self.word_counts], dtype=np.int32)
         scales = np.ones((len(sizes), 1), np.float32)
         scales[-len(self.cues) :, 0] = np.maximum(self.word_counts, 1) ** -0.5
         return np.concatenate([self.cues.ravel(), self.words]), sizes, scales

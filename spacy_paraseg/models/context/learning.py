@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +12,23 @@ from scipy.special import expit
 from spacy.util import logger
 from thinc.api import Adam
 
+from ..vocabulary import Keys
 from .encoder import encode, initial_weights
-from .inputs import VECTORS, Inputs, Keys, Matrix
+from .inputs import VECTORS, Inputs, Matrix
+
+Answers = NDArray[np.int8]
+Item = TypeVar("Item")
 
 _PIECE_SENTENCES = 64
 _BATCH_PIECES = 24
+_HOLD_OUT_EVERY = (4, 20)
+_HELD_OUT_GAPS = 5000
 
 
 class Lesson(NamedTuple):
     inputs: Inputs
-    answers: NDArray[np.bool_]
+    #: Shaped (sentences, questions): 1 for yes, 0 for no, and -1 where it is unknown.
+    answers: Answers
     #: The chance that a piece of it is used in an epoch.
     weight: float
 
@@ -43,6 +50,15 @@ class Recipe:
     word_dropout: float
 
 
+def hold_out(runs: list[Item], gaps: int) -> tuple[list[Item], list[Item]]:
+    """Runs to teach the network, and the rest: one in four of a small corpus, and one in 20 of a large one.
+
+    A classifier that is fitted to the network's features on those gives calibrated probabilities.
+    """
+    every = int(np.clip(gaps // _HELD_OUT_GAPS, *_HOLD_OUT_EVERY))
+    return [run for i, run in enumerate(runs) if i % every != 1], runs[1::every]
+
+
 def choose_vocabulary(lessons: Sequence[Lesson], rows: int, min_documents: int) -> Keys:
     """The cues and words that the most documents have, after a row for all the rest."""
     seen = np.concatenate([np.union1d(lesson.inputs.cues, lesson.inputs.words) for lesson in lessons])
@@ -52,14 +68,15 @@ def choose_vocabulary(lessons: Sequence[Lesson], rows: int, min_documents: int) 
 
 
 def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix, dict[str, Matrix]]:
-    """Train under a logistic output, which is then dropped. Returns the table of vectors and the encoder's weights."""
+    """Train under logistic outputs, which are then dropped. Returns the table of vectors and the encoder's weights."""
     # spaCy seeds numpy's global generator from the config.
     random = np.random.default_rng(np.random.randint(1 << 31))
     table = random.normal(0, 0.01, (rows, recipe.vector_width)).astype(np.float32)
     table[0] = 0
     squared_gradients = np.ones_like(table)
     weights = initial_weights(lessons[0].inputs.embedded(table, 1.0).shape[1], recipe.width, recipe.depth, random)
-    output = {"W": np.zeros(recipe.width, np.float32), "b": np.zeros(1, np.float32)}
+    questions = lessons[0].answers.shape[1]
+    output = {"W": np.zeros((recipe.width, questions), np.float32), "b": np.zeros(questions, np.float32)}
     optimizer = Adam(recipe.learn_rate, L2=recipe.weight_decay, grad_clip=0, use_averages=False)
     scale = 1 / (1 - recipe.word_dropout)
 
@@ -74,13 +91,13 @@ def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix,
             cues, words = (keys * survivors(keys, recipe.word_dropout) for keys in (inputs.cues, inputs.words))
             inputs = replace(inputs, cues=cues, words=words)
             features, backprop = encode(weights, inputs.embedded(table, scale), inputs.run_lengths, dropout)
-            errors = expit(features @ output["W"] + output["b"]) - answers
+            errors = (expit(features @ output["W"] + output["b"]) - answers) * (answers >= 0)
             # A piece's first sentence has nothing before it to go by.
             errors[inputs.run_lengths.cumsum() - inputs.run_lengths] = 0
-            d_inputs, gradients = backprop(np.outer(errors, output["W"]))
+            d_inputs, gradients = backprop(errors @ output["W"].T)
 
             optimizer.learn_rate = recipe.learn_rate * (1 - (epoch + done) / recipe.epochs)
-            gradients = {**gradients, "W": errors @ features, "b": errors.sum(keepdims=True)}
+            gradients = {**gradients, "W": features.T @ errors, "b": errors.sum(axis=0)}
             for name, values in (weights | output).items():
                 values[...] = optimizer((0, name), values, gradients[name])[0]
             # Adagrad for the table, since a batch touches few of its rows.
@@ -91,9 +108,7 @@ def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix,
     return table, weights
 
 
-def _batches(
-    lessons: Sequence[Lesson], random: np.random.Generator
-) -> Iterator[tuple[float, Inputs, NDArray[np.bool_]]]:
+def _batches(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[tuple[float, Inputs, Answers]]:
     """Shuffled pieces, cut afresh for each epoch, with the share of the epoch that is done."""
     pieces = []
     for lesson in lessons:

@@ -6,12 +6,9 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ...text.tokens import Ints, tag_class
+from ...text.tokens import CONTENT, Hashes, Ints
 from ..sample import Sample
 
-Hashes = NDArray[np.uint64]
-
-_CONTENT = tag_class("名詞-普通名詞", "名詞-固有名詞", "動詞-一般", "形容詞-一般", "形状詞-一般")
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
@@ -85,8 +82,8 @@ class Words:
 
     @cached_property
     def content(self) -> Ints:
-        """The indices of the words that carry a subject: nouns, and full verbs and adjectives."""
-        return np.flatnonzero(_CONTENT[self.tags])
+        """The indices of the words that carry a subject."""
+        return np.flatnonzero(CONTENT[self.tags])
 
     def first_where(self, wanted: NDArray[np.bool_]) -> Ints:
         """Each sentence's first wanted token, or its `stop` if it has none."""

@@ -5,7 +5,8 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from spacy_paraseg.decode import Prior, decode
+from spacy_paraseg.decode.paragraphs import find_paragraphs
+from spacy_paraseg.decode.segments import Prior
 from spacy_paraseg.settings import Settings
 from spacy_paraseg.text.view import Hints, make_view
 
@@ -13,7 +14,7 @@ THRESHOLD = Prior(threshold=0.5, short_weight=0, long_weight=0)
 
 
 def starts(view, log_odds, prior=THRESHOLD, **settings):
-    return [segment.start for segment in decode(view, log_odds - view.evidence, Settings(**settings), prior)]
+    return [segment.start for segment in find_paragraphs(view, log_odds - view.evidence, Settings(**settings), prior)]
 
 
 def test_the_limits_and_count_equal_brute_force():
@@ -82,7 +83,7 @@ def test_cuts_at_commas_are_as_few_as_brute_force_finds():
 
 
 def test_cuts_keep_to_the_given_edges():
-    segments = decode(
+    segments = find_paragraphs(
         make_view("ア" * 30 + "だ。雨だ。"), np.full(2, 20.0), Settings(max_chars=10), THRESHOLD, np.array([0, 30, 33])
     )
     assert [segment.text for segment in segments] == ["ア" * 30, "だ。雨だ。"]

@@ -1,0 +1,84 @@
+"""Score a way of finding topics on each corpus in a folder. docs/benchmarks.md has the method."""
+
+import argparse
+import gzip
+import json
+from collections import defaultdict
+from itertools import accumulate
+from pathlib import Path
+from statistics import mean
+
+import spacy
+
+import spacy_paraseg
+from spacy_paraseg.evaluation.metrics import score_topics, window_errors
+from spacy_paraseg.training.corpus import read_sections
+
+CORPORA = ["news-mixed", "wikipedia", "reports", "manual"]
+FEWEST_SECTIONS = 3
+
+
+def make_predictor(options):
+    if not options.blank:
+        return lambda text: [s.start for s in spacy_paraseg.split(text, model=options.model, method=options.method)]
+    nlp = spacy.blank(
+        "ja", config={"nlp": {"tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1", "split_mode": "A"}}}
+    )
+    nlp.add_pipe("para_hmm", config={"method": options.method or "default"})
+    return lambda text: [topic.start_char for topic in nlp(text)._.topics]
+
+
+def japanese(options):
+    predict = make_predictor(options)
+    print("| corpus | F1 | Pk | rate |\n| --- | --- | --- | --- |")
+    for name in options.corpora:
+        if not (file := options.data / name / f"{options.split}.jsonl.gz").exists():
+            continue
+        results, lines = [], []
+        for sections in read_sections(file):
+            text = "".join(paragraph for section in sections for paragraph in section.paragraphs)
+            starts = predict(text)
+            lines.append(json.dumps({"starts": starts}) + "\n")
+            if len(sections) >= FEWEST_SECTIONS:
+                results.append((text, accumulate(section.chars for section in sections[:-1]), starts))
+        scores = score_topics(results)
+        print(f"| {name} | {scores['f']:.3f} | {scores['pk']:.3f} | {scores['rate']:.2f} |", flush=True)
+        if options.output:
+            options.output.mkdir(parents=True, exist_ok=True)
+            (options.output / f"{name}.jsonl").write_text("".join(lines))
+
+
+def choi(options):
+    """Choi's English texts have a sentence to a line, and Pk counts those lines."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("para_hmm", config={"method": options.method or "cohesion"})
+    pk = defaultdict(list)
+    with gzip.open(options.data / "choi" / "test.jsonl.gz", "rt", encoding="utf-8") as file:
+        for document in map(json.loads, file):
+            sections = ["".join(section["paragraphs"]) for section in document["sections"]]
+            text = "".join(sections)
+            true = set(accumulate(section.count("\n") for section in sections))
+            found = {text.count("\n", 0, topic.start_char) for topic in nlp(text)._.topics}
+            gaps = range(1, text.count("\n"))
+            pk[document["genre"]].append(mean(window_errors([g in true for g in gaps], [g in found for g in gaps])))
+    print("| sentences in a segment | Pk |\n| --- | --- |")
+    for lengths, values in sorted(pk.items()):
+        print(f"| {lengths} | {mean(values):.3f} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", default="test")
+    parser.add_argument("--model", default="hmm")
+    parser.add_argument("--method")
+    parser.add_argument("--corpora", nargs="+", default=CORPORA)
+    parser.add_argument("--blank", action="store_true", help="add the component to the tokens of spacy.blank('ja')")
+    parser.add_argument("--choi", action="store_true", help="score Choi's English texts, in a blank English pipeline")
+    parser.add_argument("--output", type=Path, help="a folder for each corpus's predicted starts")
+    options = parser.parse_args()
+    (choi if options.choi else japanese)(options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,44 @@
+"""Paragraphs: the author's breaks and the topics' starts, and the model's breaks among them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import expit
+
+from ..settings import Settings
+from ..text.tokens import Floats, Ints
+from ..text.view import View
+from .results import Segment
+from .segments import Gaps, Prior, choose, ends_of
+
+
+def gap_probabilities(view: View, log_odds: Floats) -> list[float | None]:
+    """The probability of a break at each gap: 1 where it is forced, and None at the start of the text."""
+    probabilities = np.where(view.forced, 1.0, expit(log_odds)).round(4).tolist()
+    return [None, *probabilities[1:]][: len(probabilities)]
+
+
+def find_paragraphs(
+    view: View,
+    log_odds: Floats,
+    settings: Settings,
+    prior: Prior,
+    edges: Ints | None = None,
+    topic_starts: Sequence[int] = (),
+) -> list[Segment]:
+    """Divide a view, given a model's log-odds for each gap. If `edges` is given, cuts keep to those source offsets."""
+    starts = view.clean.to_source(view.starts)
+    log_odds = log_odds + view.evidence
+    gaps = Gaps(starts, view.forced, log_odds - prior.bar).forcing(topic_starts[1:])
+    scores = dict(zip(starts.tolist(), gap_probabilities(view, log_odds), strict=True))
+    bounds = choose(view, gaps, settings, prior, edges)
+    return [Segment(view.clean.source[start:end], start, end, scores.get(start)) for start, end in bounds]
+
+
+def paragraphs_of_topics(view: View, topics: Sequence[Segment]) -> list[Segment]:
+    """With no paragraph model, the paragraphs are the topics, divided further at the author's breaks."""
+    authors = view.clean.to_source(view.starts[view.forced][1:]).tolist()
+    scores = {topic.start: topic.score for topic in topics} | dict.fromkeys(authors, 1.0)
+    starts = sorted(scores)
+    bounds = zip(starts, ends_of(view, starts, len(view.clean.source)), strict=True)
+    return [Segment(view.clean.source[start:end], start, end, scores[start]) for start, end in bounds]

@@ -1,0 +1,176 @@
+"""The default method: learned cues for the start of a topic, each topic's word cohesion, and topic states."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from thinc.api import Model, NumpyOps
+
+from ...text.tokens import Floats
+from ..classifiers import fit_maxent
+from ..context.inputs import Inputs, Matrix
+from ..context.learning import Answers, Lesson, hold_out
+from ..hmm.baum_welch import BaumWelch
+from ..hmm.emissions import Direction
+from ..hmm.first_guess import STRETCH_SENTENCES
+from ..sample import RUN_SENTENCES, Sample, TrueTopics
+from .cohesion import forgetting, state_recall
+from .levels import Levels
+from .lexicon import Lexicon
+from .scores import STATE_WORDS, TopicModel, TopicScores
+from .shifts import Shifts
+from .terms import Terms
+
+# The weights of word cohesion and of the states beside the cues.
+_COHESION_WEIGHT, _STATE_WEIGHT = 0.1, 0.05
+_NEGLIGIBLE = 0.05
+_EMISSION = Direction(concentration=2.0)
+# A longer text with no sections marked may well have some.
+_WHOLE_CHARS = 500
+_COMMON_WORDS = 8000
+_PARAMETERS = ("directions", "gap_weights", "collection_weights", *Lexicon._fields)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """docs/topics.md describes each setting."""
+
+    vectors: str
+    states: int
+    iterations: int
+    restarts: int
+    seed: int
+
+
+def make_combined(recipe: Recipe, context: Model) -> TopicModel:
+    described = {"method": "default", **asdict(recipe), "context": context.attrs["recipe"]}
+    return Model(
+        "default",
+        _score,
+        init=lambda model, X=(), Y=None: _fit(model, X, recipe),
+        layers=[context],
+        attrs={"recipe": described, "trained": False, "needs": "topics", "state_words": []},
+        params=dict.fromkeys(_PARAMETERS),
+        ops=NumpyOps(),
+    )
+
+
+class _Run(NamedTuple):
+    inputs: Inputs
+    shifts: Shifts
+    is_authors: NDArray[np.bool_]
+    chars: int
+
+    @classmethod
+    def of(cls, sample: Sample, sentences: slice, lexicon: Lexicon) -> "_Run":
+        view, inputs = sample.view, Inputs.read(sample, sentences)
+        shifts = Shifts(Terms.of(view, sentences), lexicon)
+        measures = np.concatenate([inputs.measures, shifts.measures()], axis=1, dtype=np.float16)
+        end = view.starts[sentences.stop] if sentences.stop < len(view.starts) else len(view.clean.text)
+        return cls(
+            replace(inputs, measures=measures), shifts, view.forced[sentences], end - view.starts[sentences.start]
+        )
+
+
+def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScores, Any]:
+    params: list[Any] = [model.get_param(name) for name in _PARAMETERS]
+    directions, gap_weights, collection_weights, *words = params
+    lexicon = Lexicon(*words)
+    log_odds, cohesion, states = [], [], []
+    for read, own in sample.runs():
+        run = _Run.of(sample, read, lexicon)
+        levels = Levels.of(_linear(model.layers[0].predict(run.inputs), gap_weights), run.is_authors, run.chars)
+        collection = expit(_linear(levels.summary(), collection_weights).item())
+        fits = _EMISSION.scores(run.shifts.meanings, directions)
+        log_odds.append(levels.coarsest(collection)[own])
+        cohesion.append(_cohesion(run.shifts, fits, collection)[own])
+        states.append(fits[own])
+    return TopicScores(
+        np.concatenate(log_odds),
+        cohesion=np.concatenate(cohesion),
+        states=np.concatenate(states),
+        telling_power=lexicon.telling_power,
+    ), None
+
+
+def _cohesion(shifts: Shifts, fits: Floats, collection: float) -> Floats:
+    """Sections of one document share their words and their state, so these count only in a collection."""
+    if collection < _NEGLIGIBLE:
+        return np.zeros(shifts.forgotten.shape)
+    return collection * (_COHESION_WEIGHT * shifts.forgotten + _STATE_WEIGHT * forgetting(state_recall(fits)))
+
+
+def _linear(features: Any, weights: Floats) -> Floats:
+    """The last row of the weights is the bias."""
+    return features @ weights[:-1] + weights[-1]
+
+
+class _Labelled(NamedTuple):
+    lesson: Lesson
+    meanings: Matrix
+    chars: int
+    unrelated: bool
+
+
+def _labelled_runs(samples: Iterable[Sample], lexicon: Lexicon) -> Iterator[_Labelled]:
+    for sample in samples:
+        if sample.topics:
+            answers = _answers(sample, sample.topics)
+            for start in range(0, len(answers) - 1, RUN_SENTENCES):
+                run = _Run.of(sample, part := slice(start, start + RUN_SENTENCES), lexicon)
+                lesson = Lesson(run.inputs, answers[part], sample.weight)
+                yield _Labelled(lesson, run.shifts.meanings.astype(np.float16), run.chars, sample.topics.unrelated)
+
+
+def _answers(sample: Sample, topics: TrueTopics) -> Answers:
+    """For each gap, the three answers that `Levels.of` takes."""
+    starts = np.diff(topics.of_sentences, prepend=-1) > 0
+    paragraph = starts if sample.answers is None else starts | sample.answers
+    answers = np.array([paragraph, starts, starts & topics.unrelated], np.int8).T
+    answers[~paragraph, 1:] = -1
+    if topics.unrelated or (len(topics.labels) == 1 and len(sample.view.clean.text) > _WHOLE_CHARS):
+        answers[:, 1] = -1
+    return answers
+
+
+def _fit(model: TopicModel, samples: Iterable[Sample], recipe: Recipe) -> None:
+    lexicon, words = Lexicon.borrow(recipe.vectors)
+    runs = list(_labelled_runs(samples, lexicon))
+    taught, held = hold_out(runs, sum(len(run.meanings) for run in runs))
+    answers = np.concatenate([np.zeros((0, 3), np.int8), *(run.lesson.answers[1:] for run in held)])
+    if not (answers[:, 1:] > 0).any():
+        raise ValueError(f"too little to learn from: no topic starts in the {len(held)} texts that are held out")
+    network = model.layers[0]
+    network.initialize(X=[run.lesson for run in taught])
+    features = [network.predict(run.lesson.inputs) for run in held]
+    design = np.concatenate([rows[1:] for rows in features])
+    gap_weights = np.column_stack([_logistic(design[column >= 0], column[column >= 0]) for column in answers.T])
+    summaries = [
+        Levels.of(_linear(rows, gap_weights), np.zeros(len(rows), bool), run.chars).summary()
+        for rows, run in zip(features, held, strict=True)
+    ]
+    collection_weights = _logistic(np.array(summaries), np.array([run.unrelated for run in held]))
+
+    meanings = np.concatenate([run.meanings for run in held], dtype=np.float32)
+    learner = BaumWelch(_EMISSION, meanings, np.array([len(run.meanings) for run in held]), smoothing=0.01)
+    hmm = learner.learn(
+        recipe.states, stay=STRETCH_SENTENCES, iterations=recipe.iterations, restarts=recipe.restarts, seed=recipe.seed
+    )
+    directions = hmm.table.astype(np.float32)
+    values: list[Any] = [directions, gap_weights, collection_weights, *lexicon]
+    for name, value in zip(_PARAMETERS, values, strict=True):
+        model.set_param(name, value)
+    likeness = lexicon.vectors_at(slice(_COMMON_WORDS)) @ directions
+    typical = np.argsort(likeness.mean(axis=1, keepdims=True) / 2 - likeness, axis=0, kind="stable")[:STATE_WORDS]
+    model.attrs.update(trained=True, state_words=[[words[row] for row in rows] for rows in typical.T])
+
+
+def _logistic(design: Any, answers: NDArray[Any]) -> Floats:
+    """Weights for `_linear`. Where all the answers are alike, they give that answer."""
+    if answers.all() or not answers.any():
+        return np.append(np.zeros(design.shape[1]), 10 if answers.any() else -10)
+    fitted = fit_maxent(design, answers, np.ones(len(answers)), C=3.0)
+    return np.append(fitted["weights"], fitted["bias"])

@@ -1,0 +1,33 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from spacy_paraseg.api import Splitter
+from spacy_paraseg.formats.markdown import write_markdown
+
+MARKS = [*"*_`[]()<>&#|~\\!-+=1.) 雨。\n", "    ", "<script>", "&amp;", "---", "\n\n", "1. ", "http://a.b", "C#", "\r"]
+
+
+@given(st.lists(st.sampled_from(MARKS), max_size=25).map("".join))
+def test_the_users_text_stays_text(text):
+    written = write_markdown(Splitter("hmm").divide(text))
+    blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(written)
+    assert {block.tag for block in blocks} <= {"h2", "p", ""}
+    assert all(block.type == "inline" for block in blocks if not block.tag)
+    assert {part.type for block in blocks for part in block.children or ()} <= {"text", "softbreak"}
+    shown = [
+        part.content for above, block in pairwise(blocks) if above.type == "paragraph_open" for part in block.children
+    ]
+    assert "".join("".join(shown).split()) == "".join(text.split())
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_keyword_heading_stands_over_each_topic(newline):
+    written = write_markdown(Splitter("hmm", count=2).divide(f"予算と採用を決めた。{newline}そうですね。"))
+    assert written.split(newline) in (
+        [f"## {words}", "", "予算と採用を決めた。", "", "## 2", "", "そうですね。", ""]
+        for words in ("予算・採用", "採用・予算")
+    )

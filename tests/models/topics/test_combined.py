@@ -1,0 +1,73 @@
+import random
+
+import numpy as np
+import pytest
+import spacy
+from spacy.cli.train import train
+
+from spacy_paraseg import load, split
+from spacy_paraseg.models import sample
+from spacy_paraseg.models.topics.levels import THRESHOLD, Levels
+
+
+def test_it_divides_a_collection_and_says_what_each_part_is_about(articles):
+    topics = split("".join(articles), model="hmm")
+    assert [topic.text for topic in topics] == articles
+    assert all(word in topic.keywords for word, topic in zip(["台風", "カレー", "高校野球"], topics, strict=True))
+    assert "野菜" in load("hmm").get_pipe("para_hmm").state_words(30)[topics[1].state]
+    assert len({topic.state for topic in topics}) == 3
+
+
+def test_a_few_sentences_on_one_subject_stay_whole(articles, pieces):
+    assert [pieces(article, model="hmm") for article in articles] == [[article] for article in articles]
+
+
+def test_it_separates_neighbours_in_the_same_state(articles):
+    football = (
+        "サッカー日本代表は三日、アジア予選でイランと対戦した。前半はパスがつながらず、シュートは一本に終わった。"
+    )
+    football += "後半にコーナーキックから先制し、日本代表は予選の首位に立った。"
+    topics = split("".join([*articles, football]), model="hmm")
+    assert [topic.text for topic in topics] == [*articles, football]
+    assert topics[2].state == topics[3].state
+
+
+def test_a_long_text_is_read_in_runs(articles, pieces, monkeypatch):
+    monkeypatch.setattr(sample, "RUN_SENTENCES", 25)
+    monkeypatch.setattr(sample, "_MARGIN_SENTENCES", 12)
+    assert pieces("".join(articles) * 5, model="hmm", count=15) == articles * 5
+
+
+def test_weak_cues_are_judged_against_the_texts_own():
+    section = np.full(200, 0.005)
+    section[10::10] = 0.15
+    log_odds = Levels(section, np.zeros(200), chars=8000).coarsest(collection=0)
+    assert np.flatnonzero(log_odds > np.log(THRESHOLD / (1 - THRESHOLD))).tolist() == list(range(10, 200, 10))
+
+
+def test_the_bundled_weights_are_small_and_fit_the_config(root):
+    assert (root / "spacy_paraseg" / "models" / "weights" / "hmm.msgpack").stat().st_size < 10_000_000
+    config = spacy.util.load_config(root / "configs" / "hmm.cfg")["components"]["para_hmm"]
+    assert spacy.blank("ja").add_pipe("para_hmm", config={"model": config["model"]}).model.attrs["trained"]
+
+
+def test_it_trains_through_spacy(root, labelled_corpus, toy_article, pieces, tmp_path):
+    overrides = {
+        "paths.data": str(labelled_corpus),
+        "components.para_hmm.model.states": 3,
+        "components.para_hmm.model.context.width": 16,
+        "corpora.dev.corpora": {"news": 1},
+        **{f"corpora.train.*.{part}.corpora": {"news": 1} for part in ("documents", "speeches", "stories")},
+        **{f"corpora.train.*.{part}.texts": {"news": 30} for part in ("collections", "genres", "excerpts", "notes")},
+    }
+    train(root / "configs" / "hmm.cfg", tmp_path, overrides=overrides)
+    story = [toy_article(subject, random.Random(1)) for subject in ("sport", "food", "weather")]
+    assert pieces("".join(story), model=tmp_path / "model-best", count=3) == story
+    assert len({topic.state for topic in split("".join(story), model=tmp_path / "model-best")}) == 3
+
+
+def test_a_changed_model_needs_training():
+    nlp = spacy.blank("ja")
+    nlp.add_pipe("para_hmm", config={"model": {"states": 7}})
+    with pytest.raises(ValueError, match=r"configs/hmm\.cfg"):
+        nlp("雨だ。")
