@@ -16,6 +16,8 @@ _NOUN = tag_class("名詞-普通名詞-一般", "名詞-普通名詞-サ変", "�
 _EMPTY = re.compile(r"[ぁ-ん]{1,2}|ところ|つもり|ふたり|みなさん|[^\u3400-\ud7ff\U00020000-\U0003ffff]|[\W\d_]+")
 _SUFFIX = tag_class("接尾辞-名詞的-一般", "接尾辞-名詞的-サ変")
 _OPENS, _CLOSES = _NOUN | _SUFFIX | tag_class("接頭辞"), _NOUN | _SUFFIX
+# An address, or a speaker's or a field's name at the start of a line.
+_LABEL = re.compile(r"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^[^\s。、:：]{1,12}[:：](?!//)")
 _HONORIFIC = re.compile("(?<=..)(?:さん|くん|ちゃん|たち|氏|等)$")
 _MAX_CHARS, _MAX_COMPOUND_CHARS, _MAX_CANDIDATES = 30, 12, 100
 _TOPIC_BITS = 25
@@ -24,7 +26,11 @@ _TOPIC_BITS = 25
 def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Floats] | None) -> list[list[str]]:
     """For the topics that start at these clean offsets. `telling_power` is that of `TopicScores`."""
     text, tokens = view.clean.text, view.tokens
-    nouns, topics, counts = _rank_nouns(tokens, starts, telling_power)
+    nouns = _NOUN[tokens.tags].nonzero()[0]
+    if any(mark in text for mark in ":：@"):
+        labels = np.array([edge for label in _LABEL.finditer(text) for edge in label.span()], np.int64)
+        nouns = nouns[labels.searchsorted(tokens.starts[nouns], side="right") % 2 == 0]
+    nouns, topics, counts = _rank(tokens, nouns, starts, telling_power)
     joined = _OPENS[tokens.tags[:-1]] & _CLOSES[tokens.tags[1:]] & (tokens.ends[:-1] == tokens.starts[1:])
     compounds = np.concatenate([[True], ~joined, [True]]).nonzero()[0]
     after = compounds.searchsorted(nouns, side="right")
@@ -45,9 +51,10 @@ def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Fl
     return [_first_few(spelt(rows[i:j], text[start:end])) for (i, j), (start, end) in zip(ranges, bounds, strict=True)]
 
 
-def _rank_nouns(tokens: Tokens, starts: Ints, telling_power: Callable[[Hashes], Floats] | None) -> tuple[Ints, ...]:
+def _rank(
+    tokens: Tokens, nouns: Ints, starts: Ints, telling_power: Callable[[Hashes], Floats] | None
+) -> tuple[Ints, ...]:
     """Each topic's different nouns, best first: the token where each first stands, its topic, and its count there."""
-    nouns = _NOUN[tokens.tags].nonzero()[0]
     topics = starts.searchsorted(tokens.starts[nouns], side="right") - 1
     # A noun that max_chars has cut in two is in neither topic.
     whole = topics == starts.searchsorted(tokens.ends[nouns]) - 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .layout import Role, Seam, find_seams
+from .marks import NEWLINE
 from .tokens import Ints
 
 
@@ -26,6 +27,11 @@ class CleanText:
     def line_starts(self, role: Role) -> list[int]:
         """The clean offsets of the lines that follow a line break of this role."""
         return [at for seam, at in zip(self.seams, self.lines[1:].tolist(), strict=True) if seam.role is role]
+
+    def starts_after_blank_lines(self) -> list[int]:
+        """The clean offsets of the lines that have a blank line above them."""
+        spaces = (NEWLINE.findall(self.source, seam.start, seam.end) for seam in self.seams)
+        return [at for newlines, at in zip(spaces, self.lines[1:].tolist(), strict=True) if len(newlines) > 1]
 
     def has_break_before(self, source_offset: int) -> bool:
         """Whether one of the author's paragraphs, other than the first, starts here."""

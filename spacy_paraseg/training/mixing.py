@@ -51,7 +51,8 @@ def configure_mixed_corpus(
                 if (not labels or document.label in labels) and (excerpts or document.chars <= (max_chars or math.inf))
             ]
             if len(pool) < min_documents:
-                raise ValueError(f"{file} has {len(pool)} documents that fit, and a text needs {min_documents}")
+                fitting = f"labels = {labels or []} and max_chars = {max_chars}"
+                raise ValueError(f"{file} has {len(pool)} documents that fit {fitting}; a text needs {min_documents}")
             for _ in range(count):
                 label = chooser.choice(pool).label if same_label else None
                 choices = [document for document in pool if document.label == label] if same_label else pool

@@ -84,6 +84,32 @@ def test_topics_start_at_headings_and_never_just_under_them(headings):
     assert not any(topic.endswith(headings) for topic in topics("\n".join(sections), count=99))
 
 
+@pytest.mark.parametrize("marks", ["■■■", "◆◆◆", ["1.", "2.", "3."], ["", "", ""]])
+def test_a_heading_over_a_list_is_no_item_of_it(marks):
+    sections = [f"{mark}予算\n・広告費を削る\n・出張費は据え置く" for mark in marks]
+    assert topics("\n\n".join(sections)) == topics("\n\n".join(sections), count=3) == sections
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "修理は販売店で行います。\n電話：0120-000-000\nURL：https://example.com/support",
+        "持ち物は次のとおりです。\n\nパスポート\n充電器\n常備薬",
+        "材料\n玉ねぎ 1個\n豚肉 200g\n醤油 大さじ2",
+        "予算を決めた。\n\n以上\n\n追って連絡する。",
+    ],
+)
+def test_short_lines_with_nothing_under_them_start_no_topic(text):
+    assert topics(text, [0, *[3] * (len(make_view(text).starts) - 2), -1]) == [text]
+
+
+def test_addresses_and_speakers_are_no_keywords():
+    (topic,) = split(
+        "司会：予算は https://example.com/budget にある。\n司会：sato@example.com へ。", model="hmm", count=1
+    )
+    assert topic.keywords == ["予算"]
+
+
 def test_a_list_stays_with_its_introduction():
     text = "材料をそろえる。\n・塩\n・砂糖\n・酢\nよく混ぜる。"
     assert topics(text, [0, 1, 1, 1, -1]) == [text]

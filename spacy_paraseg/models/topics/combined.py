@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from thinc.api import Model, NumpyOps
 
-from ...text.tokens import Floats
+from ...text.tokens import Floats, tag_class
 from ..classifiers import fit_maxent
 from ..context.inputs import Inputs, Matrix
 from ..context.learning import Answers, Lesson, hold_out
@@ -17,7 +17,8 @@ from ..hmm.baum_welch import BaumWelch
 from ..hmm.emissions import Direction
 from ..hmm.first_guess import STRETCH_SENTENCES
 from ..sample import RUN_SENTENCES, Sample, TrueTopics
-from .cohesion import forgetting, state_recall
+from .announcements import find_announcements
+from .cohesion import cohesion_alone, forgetting, state_recall
 from .levels import Levels
 from .lexicon import Lexicon
 from .scores import STATE_WORDS, TopicModel, TopicScores
@@ -26,6 +27,8 @@ from .terms import Terms
 
 # The weights of word cohesion and of the states beside the cues.
 _COHESION_WEIGHT, _STATE_WEIGHT = 0.1, 0.05
+_PARTICLE, _ENOUGH_WORDS, _FEWEST_PARTICLES = tag_class("助詞"), 30, 0.01
+_ANNOUNCED = 0.6
 _NEGLIGIBLE = 0.05
 _EMISSION = Direction(concentration=2.0)
 # A longer text with no sections marked may well have some.
@@ -79,11 +82,16 @@ def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScor
     params: list[Any] = [model.get_param(name) for name in _PARAMETERS]
     directions, gap_weights, collection_weights, *words = params
     lexicon = Lexicon(*words)
+    tags = sample.view.tokens.tags
+    # The weights know only Japanese, in which about a quarter of the words are particles.
+    if len(tags) >= _ENOUGH_WORDS and _PARTICLE[tags].mean() < _FEWEST_PARTICLES:
+        return cohesion_alone(sample), None
     log_odds, cohesion, states = [], [], []
     for read, own in sample.runs():
         run = _Run.of(sample, read, lexicon)
         levels = Levels.of(_linear(model.layers[0].predict(run.inputs), gap_weights), run.is_authors, run.chars)
         collection = expit(_linear(levels.summary(), collection_weights).item())
+        np.maximum.at(levels.section, find_announcements(sample.view, read), _ANNOUNCED)
         fits = _EMISSION.scores(run.shifts.meanings, directions)
         log_odds.append(levels.coarsest(collection)[own])
         cohesion.append(_cohesion(run.shifts, fits, collection)[own])

@@ -73,9 +73,10 @@ ENGLISH = [
 
 
 @pytest.mark.parametrize("separator", [" ", "\n"])
-def test_cohesion_works_in_english(separator):
+@pytest.mark.parametrize("method", ["cohesion", "default"])
+def test_cohesion_works_in_english(separator, method):
     nlp = spacy.blank("en")
-    nlp.add_pipe("para_hmm", config={"method": "cohesion"})
+    nlp.add_pipe("para_hmm", config={"method": method})
     doc = nlp(separator.join(ENGLISH[0] + ENGLISH[1]))
     assert [topic.text for topic in doc._.topics] == [separator.join(part) for part in ENGLISH]
     assert "hive" in doc._.topics[0]._.keywords

@@ -32,6 +32,14 @@ def test_it_separates_neighbours_in_the_same_state(articles):
     assert topics[2].state == topics[3].state
 
 
+def test_a_speaker_who_announces_a_new_subject_is_believed(pieces):
+    parts = [
+        "司会：駐車場が足りないという声があります。\n市長：来年、駅前に五十台分を増やします。",
+        "司会：次に、学校給食の話題に移ります。\n市長：地元の野菜をもっと使いたいと考えています。",
+    ]
+    assert pieces("\n".join(parts), model="hmm") == parts
+
+
 def test_a_long_text_is_read_in_runs(articles, pieces, monkeypatch):
     monkeypatch.setattr(sample, "RUN_SENTENCES", 25)
     monkeypatch.setattr(sample, "_MARGIN_SENTENCES", 12)
