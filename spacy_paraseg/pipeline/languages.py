@@ -1,7 +1,6 @@
 """The tags and terms of a Doc that is not Japanese, where Sudachi's would mean little."""
 
 import numpy as np
-import snowballstemmer
 from spacy.strings import get_string_id
 from spacy.util import get_lang_class
 from spacy.vocab import Vocab
@@ -11,6 +10,8 @@ from ..text.tokens import TAG_IDS, Hashes, Ints
 
 def tag_foreign_words(vocab: Vocab, orths: Hashes) -> tuple[Ints, Hashes]:
     """Take every word with a letter in it for a noun, unless it is a stop word. Its term is its stem."""
+    import snowballstemmer
+
     language = get_lang_class(vocab.lang).__name__.lower()
     stem = snowballstemmer.stemmer(language).stemWord if language in snowballstemmer.algorithms() else str
     different, which = np.unique(orths, return_inverse=True)

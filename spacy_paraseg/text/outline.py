@@ -15,6 +15,7 @@ from .view import View
 _WALL_SHARE, _WALL_CHARS = 0.9, (250, 2000)
 # A longer section may well change its subject.
 _LONG_SECTION_CHARS = 4000
+_MANY_ITEMS = 10
 # Log-odds of a topic: at a heading; between headings; at a list or in one; in a paragraph; under a heading.
 _AT_HEADING, _IN_SECTION, _AT_LIST, _IN_LIST, _IN_PARAGRAPH, _UNDER_HEADING = 5.0, -4.0, -5.0, -9.0, -15.0, -25.0
 
@@ -61,7 +62,10 @@ def _evidence(view: View) -> Floats:
     is_heading = kinds == Kind.HEADING
     under_heading = np.append(False, is_heading[:-1])
     opening = is_heading & ~under_heading
-    before = np.where(after_blank, _AT_LIST, _IN_LIST) * (kinds == Kind.ITEM)
+    is_item = kinds == Kind.ITEM
+    # A long text that is nearly all such lines, as a chat is, must be divided among them.
+    is_item &= is_item.sum() < max(_MANY_ITEMS, 0.8 * len(kinds))
+    before = np.where(after_blank, _AT_LIST, _IN_LIST) * is_item
     if opening[1:].sum() > 1:
         sections = np.diff(np.append(edges[np.flatnonzero(np.append(True, opening[1:]))], edges[-1]))
         before += _IN_SECTION * (sections <= _LONG_SECTION_CHARS)[np.append(0, opening[1:].cumsum())]

@@ -30,6 +30,7 @@ def test_pipes_work_in_any_locale_and_help_loads_no_spacy(pieces, wall):
     )
     assert done.stdout.decode() == "\n\n".join(pieces(wall)) + "\n"
     assert b"thinc" in done.stderr
+    assert b"scipy.stats" not in done.stderr
     assert b"thinc" not in subprocess.run([*command, "--help"], capture_output=True, check=True).stderr
 
 

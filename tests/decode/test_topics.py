@@ -110,6 +110,11 @@ def test_addresses_and_speakers_are_no_keywords():
     assert topic.keywords == ["予算"]
 
 
+def test_a_chat_with_no_full_stops_is_divided(articles):
+    parts = ["\n".join(f"山田：{line}" for line in article.split("。")[:-1]) for article in articles]
+    assert topics("\n".join(parts), [1, -1, -1, -1] * 3) == parts
+
+
 def test_a_list_stays_with_its_introduction():
     text = "材料をそろえる。\n・塩\n・砂糖\n・酢\nよく混ぜる。"
     assert topics(text, [0, 1, 1, 1, -1]) == [text]

@@ -1,8 +1,6 @@
 """The two baselines that the papers cite. Each draws a curve of cohesion and breaks in its deeper valleys."""
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
-from scipy.signal import find_peaks
 from scipy.sparse import csr_array, diags_array
 
 from ...text.tokens import Floats, Ints
@@ -17,6 +15,8 @@ _NO_VALLEY = -8.0
 
 def texttiling(sample: Sample) -> TopicScores:
     """Hearst (1997): the cosine between the word counts of the blocks on the two sides of each place."""
+    from scipy.ndimage import uniform_filter1d
+
     view, tokens = sample.view, sample.view.tokens
     content = np.flatnonzero(tokens.terms)
     keys, terms = np.unique(tokens.terms[content], return_inverse=True)
@@ -44,6 +44,9 @@ def repetition(sample: Sample) -> TopicScores:
 
 def _valleys(curve: Floats, gaps: Ints, sentences: int, *, cutoff: float) -> TopicScores:
     """`gaps` has the gap for each point of the curve. A valley's depth must be `cutoff` deviations above the mean."""
+    # This import takes half a second, which the other methods should not wait for.
+    from scipy.signal import find_peaks
+
     gains = np.full(sentences, _NO_VALLEY)
     valleys, _ = find_peaks(-curve)
     if len(valleys):

@@ -25,8 +25,8 @@ from .scores import STATE_WORDS, TopicModel, TopicScores
 from .shifts import Shifts
 from .terms import Terms
 
-# The weights of word cohesion and of the states beside the cues.
-_COHESION_WEIGHT, _STATE_WEIGHT = 0.1, 0.05
+# The weights of word cohesion and of the states beside the cues. The states have one for long texts and one for brief.
+_COHESION_WEIGHT, _STATE_WEIGHTS = 0.1, (0.05, 1.3)
 _PARTICLE, _ENOUGH_WORDS, _FEWEST_PARTICLES = tag_class("助詞"), 30, 0.01
 _ANNOUNCED = 0.6
 _NEGLIGIBLE = 0.05
@@ -94,7 +94,7 @@ def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScor
         np.maximum.at(levels.section, find_announcements(sample.view, read), _ANNOUNCED)
         fits = _EMISSION.scores(run.shifts.meanings, directions)
         log_odds.append(levels.coarsest(collection)[own])
-        cohesion.append(_cohesion(run.shifts, fits, collection)[own])
+        cohesion.append(_cohesion(run.shifts, levels, fits, collection)[own])
         states.append(fits[own])
     return TopicScores(
         np.concatenate(log_odds),
@@ -104,11 +104,12 @@ def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScor
     ), None
 
 
-def _cohesion(shifts: Shifts, fits: Floats, collection: float) -> Floats:
+def _cohesion(shifts: Shifts, levels: Levels, fits: Floats, collection: float) -> Floats:
     """Sections of one document share their words and their state, so these count only in a collection."""
     if collection < _NEGLIGIBLE:
         return np.zeros(shifts.forgotten.shape)
-    return collection * (_COHESION_WEIGHT * shifts.forgotten + _STATE_WEIGHT * forgetting(state_recall(fits)))
+    states = levels.by_length(*_STATE_WEIGHTS) * forgetting(state_recall(fits))
+    return collection * (_COHESION_WEIGHT * shifts.forgotten + states)
 
 
 def _linear(features: Any, weights: Floats) -> Floats:

@@ -14,8 +14,9 @@ THRESHOLD = 0.35
 _OWN_WEIGHT, _SECTION_CHARS = 0.2, 450
 # The threshold that a text with no strong gap has, and how many gaps it counts for.
 _STRICT, _STRICT_GAPS = 0.4, 1.5
-# Beside that, in log-odds, for a document: cohesion speaks for its start too.
-_DOCUMENT_COST = 0.4
+# Log-odds added for a document, in a long text and in a brief one. In a long one, cohesion speaks for its start too.
+_DOCUMENT_LOG_ODDS = (-0.4, 1.0)
+_BRIEF_CHARS = 1000
 _BAR = logit(THRESHOLD)
 
 
@@ -34,6 +35,10 @@ class Levels(NamedTuple):
         paragraph[0] = 1e-4
         return cls(paragraph * section, paragraph * document, chars)
 
+    def by_length(self, long: float, brief: float) -> float:
+        """A value between two. A brief text has few of the cues and repeated words that the network goes by."""
+        return long + (brief - long) / (1 + (self.chars / _BRIEF_CHARS) ** 2)
+
     def summary(self) -> Floats:
         """What tells a collection from one document."""
         strongest = np.sort(np.append(self.document, [0, 0]))[-2:].clip(1e-3, 1 - 1e-3)
@@ -43,7 +48,8 @@ class Levels(NamedTuple):
     def coarsest(self, collection: float) -> Floats:
         """The log-odds of a topic at each gap, given the probability that the text is a collection."""
         return logit(
-            collection * expit(logit(self.document) - _DOCUMENT_COST) + (1 - collection) * self._judged_sections()
+            collection * expit(logit(self.document) + self.by_length(*_DOCUMENT_LOG_ODDS))
+            + (1 - collection) * self._judged_sections()
         )
 
     def _judged_sections(self) -> Floats:

@@ -18,6 +18,16 @@ def test_it_divides_a_collection_and_says_what_each_part_is_about(articles):
     assert len({topic.state for topic in topics}) == 3
 
 
+def test_brief_notes_with_no_words_in_common_are_told_apart(pieces):
+    notes = [
+        "猫は一日の大半を寝て過ごします。毛づくろいも猫の大切な習慣です。餌は一日二回に分けて与えましょう。",
+        "株式市場は今週大きく値を下げました。円高が輸出企業の業績を圧迫しています。投資家は日銀に注目しています。",
+        "富士山は日本で一番高い山です。夏には多くの登山者が山頂を目指します。山小屋で御来光を待つ人もいます。",
+    ]
+    assert pieces("".join(notes), model="hmm") == notes
+    assert [pieces(note, model="hmm") for note in notes] == [[note] for note in notes]
+
+
 def test_a_few_sentences_on_one_subject_stay_whole(articles, pieces):
     assert [pieces(article, model="hmm") for article in articles] == [[article] for article in articles]
 
