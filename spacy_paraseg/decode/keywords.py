@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from ..text.marks import NAME_LABEL
 from ..text.tokens import Floats, Hashes, Ints, Tokens, tag_class
 from ..text.view import View
 
@@ -17,7 +18,7 @@ _EMPTY = re.compile(r"[ぁ-ん]{1,2}|ところ|つもり|ふたり|みなさん|
 _SUFFIX = tag_class("接尾辞-名詞的-一般", "接尾辞-名詞的-サ変")
 _OPENS, _CLOSES = _NOUN | _SUFFIX | tag_class("接頭辞"), _NOUN | _SUFFIX
 # An address, or a speaker's or a field's name at the start of a line.
-_LABEL = re.compile(r"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^[^\s。、:：]{1,12}[:：](?!//)")
+_LABEL = re.compile(rf"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^{NAME_LABEL}(?!//)")
 _HONORIFIC = re.compile("(?<=..)(?:さん|くん|ちゃん|たち|氏|等)$")
 _MAX_CHARS, _MAX_COMPOUND_CHARS, _MAX_CANDIDATES = 30, 12, 100
 _TOPIC_BITS = 25

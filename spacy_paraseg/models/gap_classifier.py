@@ -15,7 +15,7 @@ from .context.inputs import Inputs
 from .context.learning import Lesson, hold_out
 from .features import sparse
 from .features.words import Words
-from .sample import RUN_SENTENCES, Sample
+from .sample import Sample
 
 GapModel = Model[Any, Floats]
 
@@ -91,8 +91,7 @@ class _Labelled(NamedTuple):
 def _labelled_runs(model: GapModel, samples: Iterable[Sample]) -> Iterator[_Labelled]:
     for sample in samples:
         if sample.answers is not None:
-            for start in range(0, len(sample.answers) - 1, RUN_SENTENCES):
-                part = slice(start, start + RUN_SENTENCES)
+            for part in sample.training_runs():
                 yield _Labelled(_Run.of(model, sample, part), sample.answers[part], sample.weight)
 
 

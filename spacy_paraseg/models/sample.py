@@ -50,6 +50,10 @@ class Sample:
             read = slice(first, start + RUN_SENTENCES + _MARGIN_SENTENCES)
             yield read, slice(start - first, start - first + RUN_SENTENCES)
 
+    def training_runs(self) -> Iterator[slice]:
+        """The runs with no margins, less a last one that has no gap in it."""
+        return (slice(start, start + RUN_SENTENCES) for start in range(0, len(self.view.starts) - 1, RUN_SENTENCES))
+
 
 def answers_at(view: View, breaks: Sequence[int] | None) -> NDArray[np.bool_] | None:
     """Whether each gap is at one of the breaks' source offsets. A break that is at no gap makes none."""

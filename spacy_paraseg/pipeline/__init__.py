@@ -1,1 +1,1 @@
-"""How does it reach the Doc? The tokenizer, one component class, its factories and the attributes."""
+"""How does it reach the Doc? The tokenizer, the components, their factories and the attributes."""

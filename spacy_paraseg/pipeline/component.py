@@ -69,6 +69,7 @@ class Segmenter(Pipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Groups]:
         """Divide the Docs without changing them."""
+        self.check_trained()
         return [self._divide(doc, words := DocWords.of(doc), self.sample(doc, words, self.settings)) for doc in docs]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Iterable[Groups]) -> None:
@@ -89,11 +90,9 @@ class Segmenter(Pipe):
             )
 
     def paragraphs(self, sample: Sample, settings: Settings, topic_starts: Sequence[int]) -> list[Segment]:
-        self.check_trained()
         return find_paragraphs(sample.view, self.model.predict(sample), settings, self.prior, None, topic_starts)
 
     def _divide(self, doc: Doc, words: DocWords, sample: Sample) -> Groups:
-        self.check_trained()
         view = sample.view
         log_odds = self.model.predict(replace(sample, answers=answers_at(view, doc.user_data.get(ANSWERS))))
         # Another component may keep phrases under this name. Ours have a state for a label.

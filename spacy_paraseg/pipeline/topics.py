@@ -47,7 +47,6 @@ class TopicSegmenter(Segmenter):
         return find_topics(sample.view, self._scores(sample), settings, self.prior)
 
     def _scores(self, sample: Sample) -> TopicScores:
-        self.check_trained()
         scores: TopicScores = self.model.predict(sample) if len(sample.view.starts) else TopicScores(np.zeros(0))
         return scores
 

@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from . import sentences
 from .marks import COMMAS, GRAPHEME, NEVER_FIRST, OPENERS
-from .tokens import Ints, tag_class
+from .tokens import PARTICLE, Ints, tag_class
 from .view import View
 
 _COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
 _POLITE_ENDING = re.compile("[でま](?:す|した|せん|しょう)[かねよ]?")
 _LEANS_LEFT = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
-_PARTICLE = tag_class("助詞")
 
 
 class Cut(IntEnum):
@@ -38,7 +37,7 @@ def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> 
     after_polite = [sentences.skip_space(text, ending.end()) for ending in _POLITE_ENDING.finditer(text)]
     for kind, offsets in (
         (Cut.WORD, tokens.starts),
-        (Cut.PHRASE, np.intersect1d(phrases, tokens.starts[1:][_PARTICLE[tokens.tags[:-1]]])),
+        (Cut.PHRASE, np.intersect1d(phrases, tokens.starts[1:][PARTICLE[tokens.tags[:-1]]])),
         (Cut.PREDICATE, np.intersect1d(phrases, after_polite)),
         (Cut.COMMA, [sentences.skip_space(text, comma.end()) for comma in _COMMA.finditer(text)]),
         (Cut.FULL_STOP, sentences.starts_after_stops(text, tokens, quotations=[])),

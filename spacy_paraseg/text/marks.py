@@ -32,6 +32,8 @@ LIST_ITEM = re.compile(
 HEADING = re.compile(r"#{1,6}\s|第[\d一二三四五六七八九十百]{1,4}[章節部編話条](?:\s|$)|【[^】]*】$")
 DIVIDER = re.compile(r"[-=_*~+＊＝－─━―◇◆○●□■☆★※×†§♦〜～\s]+$")
 SPEAKER = re.compile(rf"[^\s{STOPS}{COMMAS}「」（）:：]{{1,12}}(?:\s?\w{{1,6}}|（\w{{1,8}}）)?[:：](?!//|\d\d)")
+#: A pattern for the short name of a speaker or a field, with its colon.
+NAME_LABEL = r"[^\s。、:：]{1,12}[:：]"
 
 
 def is_finished(line: str) -> bool:

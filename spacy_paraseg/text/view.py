@@ -58,6 +58,11 @@ class View:
     #: The dependency label for the word at each clean offset, where a parser gave one.
     dependencies: Mapping[int, str]
 
+    def edges(self, sentences: slice) -> Ints:
+        """Where each of a run's sentences starts in the clean text, and then where the run ends."""
+        edges = self.starts[sentences.start : sentences.stop + 1]
+        return edges if sentences.stop < len(self.starts) else np.append(edges, len(self.clean.text))
+
 
 def make_view(
     source: str,

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from ...text.tokens import tag_class
+from ...text.tokens import PARTICLE, tag_class
 from .words import Hashes, Words, hash_word, mix
 
 _SUBJECT_MARKER = hash_word("が")
 _COMMA = tag_class("補助記号-読点")
-_PARTICLE = tag_class("助詞")
 _PREDICATE = tag_class("動詞-一般", "名詞-普通名詞-サ変", "形容詞-一般")
 
 # A place is a token at some distance from an anchor. "topic-1" is the word before the first は.
@@ -47,7 +46,7 @@ def hash_cues(words: Words) -> Hashes:
     """The value of each cue in each sentence, shaped (sentences, cues)."""
     first, stop, topic = words.first, words.stop, words.topic_markers
     subject = words.first_where(words.hashes == _SUBJECT_MARKER)
-    comma, particle = words.first_where(_COMMA[words.tags]), words.first_where(_PARTICLE[words.tags])
+    comma, particle = words.first_where(_COMMA[words.tags]), words.first_where(PARTICLE[words.tags])
     anchors = np.array([first, stop, topic, subject, comma, particle, words.last_where(_PREDICATE[words.tags])])
     anchors[2:][anchors[2:] == stop] = -10
     places = anchors[_ANCHOR_OF] + _STEP_OF

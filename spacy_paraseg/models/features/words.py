@@ -53,8 +53,8 @@ class Words:
 
     def __init__(self, sample: Sample, sentences: slice) -> None:
         view, tokens = sample.view, sample.view.tokens
-        starts = view.starts[sentences]
-        end = int(view.starts[sentences.stop]) if sentences.stop < len(view.starts) else len(view.clean.text)
+        edges = view.edges(sentences)
+        starts, end = edges[:-1], int(edges[-1])
         own = slice(*tokens.starts.searchsorted([starts[0], end]))
         self.view = view
         self.count = len(starts)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from ...text.marks import NAME_LABEL
 from ...text.tokens import Ints
 from ...text.view import View
 
@@ -14,7 +15,7 @@ _ANNOUNCEMENT = re.compile(
     r"|次の(?:議題|話題|質問|テーマ|ニュース)|話[はが題][がは]?変わ|(?:また、)?別件"
 )
 # A speaker's name may come first.
-_OPENING = re.compile(rf"(?:[^\s。、:：]{{1,12}}[:：]\s*)?(?:{_ANNOUNCEMENT.pattern})")
+_OPENING = re.compile(rf"(?:{NAME_LABEL}\s*)?(?:{_ANNOUNCEMENT.pattern})")
 
 
 def find_announcements(view: View, sentences: slice) -> Ints:

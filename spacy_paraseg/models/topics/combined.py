@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from thinc.api import Model, NumpyOps
 
-from ...text.tokens import Floats, tag_class
+from ...text.tokens import PARTICLE, Floats
 from ..classifiers import fit_maxent
 from ..context.inputs import Inputs, Matrix
 from ..context.learning import Answers, Lesson, hold_out
 from ..hmm.baum_welch import BaumWelch
 from ..hmm.emissions import Direction
 from ..hmm.first_guess import STRETCH_SENTENCES
-from ..sample import RUN_SENTENCES, Sample, TrueTopics
+from ..sample import Sample, TrueTopics
 from .announcements import find_announcements
 from .cohesion import cohesion_alone, forgetting, state_recall
 from .levels import Levels
@@ -27,8 +27,10 @@ from .terms import Terms
 
 # The weights of word cohesion and of the states beside the cues. The states have one for long texts and one for brief.
 _COHESION_WEIGHT, _STATE_WEIGHTS = 0.1, (0.05, 1.3)
-_PARTICLE, _ENOUGH_WORDS, _FEWEST_PARTICLES = tag_class("助詞"), 30, 0.01
+_ENOUGH_WORDS, _FEWEST_PARTICLES = 30, 0.01
+# The least probability of a section at a sentence that announces one.
 _ANNOUNCED = 0.6
+# A text less likely than this to be a collection is spared the cost of cohesion.
 _NEGLIGIBLE = 0.05
 _EMISSION = Direction(concentration=2.0)
 # A longer text with no sections marked may well have some.
@@ -72,10 +74,8 @@ class _Run(NamedTuple):
         view, inputs = sample.view, Inputs.read(sample, sentences)
         shifts = Shifts(Terms.of(view, sentences), lexicon)
         measures = np.concatenate([inputs.measures, shifts.measures()], axis=1, dtype=np.float16)
-        end = view.starts[sentences.stop] if sentences.stop < len(view.starts) else len(view.clean.text)
-        return cls(
-            replace(inputs, measures=measures), shifts, view.forced[sentences], end - view.starts[sentences.start]
-        )
+        edges = view.edges(sentences)
+        return cls(replace(inputs, measures=measures), shifts, view.forced[sentences], edges[-1] - edges[0])
 
 
 def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScores, Any]:
@@ -84,7 +84,7 @@ def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScor
     lexicon = Lexicon(*words)
     tags = sample.view.tokens.tags
     # The weights know only Japanese, in which about a quarter of the words are particles.
-    if len(tags) >= _ENOUGH_WORDS and _PARTICLE[tags].mean() < _FEWEST_PARTICLES:
+    if len(tags) >= _ENOUGH_WORDS and PARTICLE[tags].mean() < _FEWEST_PARTICLES:
         return cohesion_alone(sample), None
     log_odds, cohesion, states = [], [], []
     for read, own in sample.runs():
@@ -128,8 +128,8 @@ def _labelled_runs(samples: Iterable[Sample], lexicon: Lexicon) -> Iterator[_Lab
     for sample in samples:
         if sample.topics:
             answers = _answers(sample, sample.topics)
-            for start in range(0, len(answers) - 1, RUN_SENTENCES):
-                run = _Run.of(sample, part := slice(start, start + RUN_SENTENCES), lexicon)
+            for part in sample.training_runs():
+                run = _Run.of(sample, part, lexicon)
                 lesson = Lesson(run.inputs, answers[part], sample.weight)
                 yield _Labelled(lesson, run.shifts.meanings.astype(np.float16), run.chars, sample.topics.unrelated)
 

@@ -33,10 +33,7 @@ class Terms:
 
     @classmethod
     def of(cls, view: View, sentences: slice) -> "Terms":
-        starts = view.starts[sentences.start : sentences.stop + 1]
-        if sentences.stop >= len(view.starts):
-            starts = np.append(starts, len(view.clean.text))
-        edges = view.tokens.starts.searchsorted(starts)
+        edges = view.tokens.starts.searchsorted(view.edges(sentences))
         count = len(edges) - 1
         return cls(view.tokens.terms[edges[0] : edges[-1]], np.arange(count).repeat(edges[1:] - edges[:-1]), count)
 
