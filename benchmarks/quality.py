@@ -16,11 +16,14 @@ TRAINED_ON = ["fiction", "news", "wikipedia", "speech", "reports"]
 UNSEEN = ["manual"]
 
 
-def make_predictor(model, pipeline):
-    if pipeline is None:
+def make_predictor(model, pipeline, shares):
+    if pipeline is None and shares is None:
         return lambda text: [segment.start for segment in spacy_paraseg.split(text, model=model)]
-    nlp = spacy.blank("ja") if pipeline == "blank" else spacy.load(pipeline)
-    nlp.add_pipe(f"para_{model}")
+    if pipeline is None:
+        nlp = spacy.blank("ja", config={"nlp.tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1", "lean": True}})
+    else:
+        nlp = spacy.blank("ja") if pipeline == "blank" else spacy.load(pipeline)
+    nlp.add_pipe(f"para_{model}", config={"model": {"shares": shares}} if shares else {})
     return lambda text: [paragraph.start_char for paragraph in nlp(text)._.paragraphs]
 
 
@@ -36,10 +39,11 @@ def main():
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default="maxent")
     parser.add_argument("--pipeline", help="add the component to blank or ja_ginza, in place of calling split")
+    parser.add_argument("--shares", type=json.loads, help='for bert: {"encoder": 1} scores the encoder alone')
     parser.add_argument("--sample", type=int, metavar="CHARS", help="score about this much of each corpus")
     parser.add_argument("--output", type=Path, help="a folder for each corpus's predicted starts")
     options = parser.parse_args()
-    predict = make_predictor(options.model, options.pipeline)
+    predict = make_predictor(options.model, options.pipeline, options.shares)
     mcc = {}
     print("| corpus | MCC | F1 | rate |\n| --- | --- | --- | --- |")
     for name in TRAINED_ON + UNSEEN:

@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import spacy
@@ -30,6 +31,24 @@ def in_pieces(tokenizer):
     return lambda text: [tokenizer(text[at : at + 10_000]) for at in range(0, len(text), 10_000)]
 
 
+def print_speeds(contenders, inputs, baseline, rounds=ROUNDS):
+    """Each contender takes a list of texts."""
+    best = {}
+    for _ in range(rounds):
+        for kind, texts in inputs.items():
+            for name, function in contenders.items():
+                best[name, kind] = min(seconds(function, [texts]), best.get((name, kind), float("inf")))
+    print(f"| | {' | '.join(inputs)} |\n|{' --- |' * (len(inputs) + 1)}")
+    for name in contenders:
+        speeds = {kind: sum(map(len, texts)) / best[name, kind] / 1000 for kind, texts in inputs.items()}
+        cells = [f"{speeds[kind]:.3g}k ({best[baseline, kind] / best[name, kind]:.2f}×)" for kind in inputs]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def read_texts(data, corpus):
+    return ["".join(paragraphs) for paragraphs in read_paragraphs(data / corpus / "test.jsonl.gz")]
+
+
 def compare(inputs):
     ours = spacy.blank("ja", config={"nlp": {"tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1"}}})
     contenders = {
@@ -42,16 +61,7 @@ def compare(inputs):
         "`split`, `max_chars=200`": lambda text: spacy_paraseg.split(text, max_chars=200),
         "`load()`": spacy_paraseg.load(),
     }
-    best = {}
-    for _ in range(ROUNDS):
-        for kind, texts in inputs.items():
-            for name, function in contenders.items():
-                best[name, kind] = min(seconds(function, texts), best.get((name, kind), float("inf")))
-    print(f"| | {' | '.join(inputs)} |\n|{' --- |' * (len(inputs) + 1)}")
-    for name in contenders:
-        speeds = {kind: sum(map(len, texts)) / best[name, kind] / 1000 for kind, texts in inputs.items()}
-        cells = [f"{speeds[kind]:.0f}k ({best[BASELINE, kind] / best[name, kind]:.2f}×)" for kind in inputs]
-        print(f"| {name} | {' | '.join(cells)} |")
+    print_speeds({name: partial(seconds, function) for name, function in contenders.items()}, inputs, BASELINE)
 
 
 def share_of_ginza(texts):
@@ -81,9 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
-    news, fiction = (
-        ["".join(d) for d in read_paragraphs(data / name / "test.jsonl.gz")] for name in ("news", "fiction")
-    )
+    news, fiction = read_texts(data, "news"), read_texts(data, "fiction")
     with threadpool_limits(1):
         compare(
             {"100 characters": [text[:100] for text in news], "articles": news, "a book": ["".join(fiction)[:500_000]]}

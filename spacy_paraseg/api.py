@@ -37,9 +37,9 @@ def split(
 ) -> list[Segment]:
     """Divide a text into paragraphs or, with `model="hmm"`, into topics.
 
-    `model` is `maxent`, `svm`, `hmm`, or a trained pipeline's path or package name. With `topics`, paragraphs lie
-    within topics and have their states and keywords. `method` is how topics are found. The settings are `max_chars`,
-    `min_chars`, `count`, `density` and `line_breaks`.
+    `model` is `maxent`, `svm`, `bert`, `hmm`, or a trained pipeline's path or package name. With `topics`, paragraphs
+    lie within topics and have their states and keywords. `method` is how topics are found. The settings are
+    `max_chars`, `min_chars`, `count`, `density` and `line_breaks`.
     """
     return Splitter(model, topics=topics, method=method, **settings).split(text, format)
 

@@ -33,7 +33,12 @@ _STDIN = Path("-")
 def add_command(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="files to divide; none, or -, for standard input")
-    add("--model", default="maxent", metavar="M", help="maxent (default), svm, hmm for topics, or a trained pipeline")
+    add(
+        "--model",
+        default="maxent",
+        metavar="M",
+        help="maxent (default), svm, bert, hmm (topics), or a trained pipeline",
+    )
     add("--topics", action="store_true", help="find topics too; the settings below still govern the paragraphs")
     add("--method", choices=METHODS, metavar="NAME", help=f"how topics are found: {', '.join(METHODS)}")
     add("--max-chars", type=int, metavar="N", help="hard limit on a paragraph's length, or with hmm a topic's")

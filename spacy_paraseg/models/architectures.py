@@ -18,6 +18,7 @@ DEFAULT_MODELS: dict[str, dict[str, Any]] = {
         "context": {"@architectures": network.NAME},
     },
     "svm": {"@architectures": "spacy_paraseg.SVM.v1", "features": [], "context": {"@architectures": network.NAME}},
+    "bert": {"@architectures": "spacy_paraseg.Bert.v1"},
     "hmm": {
         "@architectures": methods.NAME,
         "context": {

@@ -70,7 +70,14 @@ class Segmenter(Pipe):
     def predict(self, docs: Iterable[Doc]) -> list[Groups]:
         """Divide the Docs without changing them."""
         self.check_trained()
-        return [self._divide(doc, words := DocWords.of(doc), self.sample(doc, words, self.settings)) for doc in docs]
+        read = [(doc, words := DocWords.of(doc), self.sample(doc, words, self.settings)) for doc in docs]
+        samples = [replace(s, answers=answers_at(s.view, doc.user_data.get(ANSWERS))) for doc, _, s in read]
+        scored = zip(read, self.scores(samples), strict=True)
+        return [self._divide(doc, words, sample.view, scores) for (doc, words, sample), scores in scored]
+
+    def scores(self, samples: Sequence[Sample]) -> list[Any]:
+        """What the model makes of each sample."""
+        return [self.model.predict(sample) for sample in samples]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Iterable[Groups]) -> None:
         for doc, groups in zip(docs, predictions, strict=True):
@@ -90,17 +97,15 @@ class Segmenter(Pipe):
             )
 
     def paragraphs(self, sample: Sample, settings: Settings, topic_starts: Sequence[int]) -> list[Segment]:
-        return find_paragraphs(sample.view, self.model.predict(sample), settings, self.prior, None, topic_starts)
+        return find_paragraphs(sample.view, self.scores([sample])[0], settings, self.prior, None, topic_starts)
 
-    def _divide(self, doc: Doc, words: DocWords, sample: Sample) -> Groups:
-        view = sample.view
-        log_odds = self.model.predict(replace(sample, answers=answers_at(view, doc.user_data.get(ANSWERS))))
+    def _divide(self, doc: Doc, words: DocWords, view: View, scores: Any) -> Groups:
         # Another component may keep phrases under this name. Ours have a state for a label.
         topic_starts = [topic.start_char for topic in doc.spans.get(TOPICS, ()) if topic.label_.isdecimal()]
-        segments = find_paragraphs(view, log_odds, self.settings, self.prior, words.starts, topic_starts)
+        segments = find_paragraphs(view, scores, self.settings, self.prior, words.starts, topic_starts)
         paragraphs = SpanGroup(doc, name=PARAGRAPHS, spans=words.spans(doc, [segment.start for segment in segments]))
         return {PARAGRAPHS: paragraphs} | self._sentences(
-            doc, words, view, gap_probabilities(view, log_odds + view.evidence)
+            doc, words, view, gap_probabilities(view, scores + view.evidence)
         )
 
     def _sentences(self, doc: Doc, words: DocWords, view: View, scores: list[float | None]) -> Groups:

@@ -12,6 +12,7 @@ from ..decode.topics import TOPIC_PRIOR
 from ..models import storage
 from ..models.architectures import DEFAULT_MODELS
 from ..settings import Settings
+from .batches import BatchSegmenter
 from .component import Segmenter
 from .topics import TopicSegmenter
 
@@ -43,7 +44,7 @@ def _prepare(model: Model, kind: str, bundled: bool, prior: dict[str, float]) ->
     return Prior(**prior)
 
 
-def _paragraph_factory(kind: str) -> Callable[..., Segmenter]:
+def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Callable[..., Segmenter]:
     def make_segmenter(
         nlp: Language,
         name: str,
@@ -62,7 +63,7 @@ def _paragraph_factory(kind: str) -> Callable[..., Segmenter]:
             max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks
         )
         checked = _prepare(model, kind, bundled, prior)
-        return Segmenter(name, model, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
+        return component(name, model, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
 
     _register(kind, Prior(), PARAGRAPH_SCORER, {"para_mcc": 1.0, "para_f": 0.0, "para_rate": 0.0})(make_segmenter)
     return make_segmenter
@@ -70,6 +71,7 @@ def _paragraph_factory(kind: str) -> Callable[..., Segmenter]:
 
 make_maxent = _paragraph_factory("maxent")
 make_svm = _paragraph_factory("svm")
+make_bert = _paragraph_factory("bert", BatchSegmenter)
 
 
 @_register("hmm", TOPIC_PRIOR, TOPIC_SCORER, {"topic_f": 1.0, "topic_pk": 0.0, "topic_rate": 0.0}, method="default")

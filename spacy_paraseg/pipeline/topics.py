@@ -1,5 +1,7 @@
 """The component for topics. It differs from the paragraph component only in what it decodes and writes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from spacy.tokens import Doc, SpanGroup
 
@@ -9,6 +11,7 @@ from ..decode.topics import find_topics
 from ..models.sample import Sample
 from ..models.topics.scores import STATE_WORDS, TopicScores
 from ..settings import Settings
+from ..text.view import View
 from .attributes import KEYWORD_SEPARATOR, PARAGRAPHS, SENTENCES, TOPICS
 from .component import Groups, Segmenter
 from .docs import DocWords
@@ -44,14 +47,12 @@ class TopicSegmenter(Segmenter):
             )
 
     def topics(self, sample: Sample, settings: Settings) -> list[Segment]:
-        return find_topics(sample.view, self._scores(sample), settings, self.prior)
+        return find_topics(sample.view, self.scores([sample])[0], settings, self.prior)
 
-    def _scores(self, sample: Sample) -> TopicScores:
-        scores: TopicScores = self.model.predict(sample) if len(sample.view.starts) else TopicScores(np.zeros(0))
-        return scores
+    def scores(self, samples: Sequence[Sample]) -> list[TopicScores]:
+        return [self.model.predict(s) if len(s.view.starts) else TopicScores(np.zeros(0)) for s in samples]
 
-    def _divide(self, doc: Doc, words: DocWords, sample: Sample) -> Groups:
-        view, scores = sample.view, self._scores(sample)
+    def _divide(self, doc: Doc, words: DocWords, view: View, scores: TopicScores) -> Groups:
         topics = find_topics(view, scores, self.settings, self.prior, words.starts)
         starts, states = [topic.start for topic in topics], [str(topic.state) for topic in topics]
         keywords = [KEYWORD_SEPARATOR.join(topic.keywords) for topic in topics]

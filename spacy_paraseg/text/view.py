@@ -63,6 +63,9 @@ class View:
         edges = self.starts[sentences.start : sentences.stop + 1]
         return edges if sentences.stop < len(self.starts) else np.append(edges, len(self.clean.text))
 
+    def sentences(self, run: slice) -> list[str]:
+        return [self.clean.text[start:end] for start, end in pairwise(self.edges(run).tolist())]
+
 
 def make_view(
     source: str,

@@ -59,9 +59,9 @@ def hold_out(runs: list[Item], gaps: int) -> tuple[list[Item], list[Item]]:
     return [run for i, run in enumerate(runs) if i % every != 1], runs[1::every]
 
 
-def choose_vocabulary(lessons: Sequence[Lesson], rows: int, min_documents: int) -> Keys:
+def choose_vocabulary(runs: Sequence[Inputs], rows: int, min_documents: int) -> Keys:
     """The cues and words that the most documents have, after a row for all the rest."""
-    seen = np.concatenate([np.union1d(lesson.inputs.cues, lesson.inputs.words) for lesson in lessons])
+    seen = np.concatenate([np.union1d(run.cues, run.words) for run in runs])
     keys, counts = np.unique(seen, return_counts=True)
     commonest = np.argsort(-counts, kind="stable")[: rows - 1]
     return np.union1d(keys[commonest[counts[commonest] >= min_documents]], np.zeros(1, np.uint32))
@@ -108,18 +108,23 @@ def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix,
     return table, weights
 
 
-def _batches(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[tuple[float, Inputs, Answers]]:
-    """Shuffled pieces, cut afresh for each epoch, with the share of the epoch that is done."""
+def cut_pieces(lessons: Sequence[Any], random: np.random.Generator) -> list[tuple[Any, int, int]]:
+    """An epoch's excerpts, cut afresh and shuffled: each is a lesson, and where it starts and stops in that."""
     pieces = []
     for lesson in lessons:
         n, first_cut = len(lesson.answers), _PIECE_SENTENCES // 2 + random.integers(_PIECE_SENTENCES)
         cuts = [0, *range(first_cut, n - _PIECE_SENTENCES // 4, _PIECE_SENTENCES), n]
         pieces += [(lesson, start, stop) for start, stop in pairwise(cuts) if random.random() < lesson.weight]
-    order = random.permutation(len(pieces))
-    for at in range(0, len(order), _BATCH_PIECES):
-        batch = [pieces[i] for i in order[at : at + _BATCH_PIECES]]
+    return [pieces[i] for i in random.permutation(len(pieces))]
+
+
+def _batches(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[tuple[float, Inputs, Answers]]:
+    """An epoch's batches, each with the share of the epoch that is done."""
+    pieces = cut_pieces(lessons, random)
+    for at in range(0, len(pieces), _BATCH_PIECES):
+        batch = pieces[at : at + _BATCH_PIECES]
         inputs = Inputs.join([lesson.inputs.part(start, stop) for lesson, start, stop in batch])
-        yield at / len(order), inputs, np.concatenate([lesson.answers[start:stop] for lesson, start, stop in batch])
+        yield at / len(pieces), inputs, np.concatenate([lesson.answers[start:stop] for lesson, start, stop in batch])
 
 
 def _table_gradient(inputs: Inputs, d_vectors: Matrix) -> tuple[Keys, Matrix]:

@@ -45,7 +45,7 @@ def _describe(model: Model[Inputs, Matrix], inputs: Inputs, is_train: bool) -> t
 
 def _fit(model: Model[Inputs, Matrix], X: Sequence[Lesson] = (), Y: None = None) -> None:
     recipe = Recipe(**model.attrs["recipe"])
-    vocabulary = choose_vocabulary(X, recipe.rows, recipe.min_documents)
+    vocabulary = choose_vocabulary([lesson.inputs for lesson in X], recipe.rows, recipe.min_documents)
     lessons = [lesson._replace(inputs=lesson.inputs.looked_up(vocabulary)) for lesson in X]
     table, weights = learn(lessons, len(vocabulary), recipe)
     # A byte for each number keeps the wheel small.

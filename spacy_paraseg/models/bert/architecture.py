@@ -1,0 +1,90 @@
+"""The registered architecture. It takes a list of samples, and gives each one's log-odds."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.util import registry
+from thinc.api import Model, NumpyOps
+
+from ...text.tokens import Floats
+from .. import storage
+from ..architectures import make_maxent
+from ..context.network import make_context
+from ..sample import Sample
+from .recipe import Recipe
+
+NAME = "spacy_paraseg.Bert.v1"
+SHARES = {"encoder": 0.1, "reader": 0.5, "linear": 0.4}
+_PAIR_SHARES = {"encoder": 1.0}
+
+BertModel = Model[Any, list[Floats]]
+
+
+@registry.architectures(NAME)
+def make_bert(
+    encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    layers: int | None = 4,
+    vocabulary: int | None = 24_000,
+    form: str = "window",
+    marker: str | None = None,
+    head_pieces: int = 12,
+    tail_pieces: int = 4,
+    window_pieces: int = 160,
+    epochs: int = 1,
+    reader_epochs: int = 4,
+    batch_sentences: int = 384,
+    learn_rate: float = 1.5e-4,
+    head_learn_rate: float = 9e-4,
+    encoder_dropout: bool = False,
+    focal_gamma: float = 0.0,
+    shares: dict[str, float] | None = None,
+    checkpoints: Path | None = None,
+) -> BertModel:
+    """An encoder from Hugging Face or a folder, fine-tuned in one go when the model is initialised."""
+    recipe = Recipe(**{name: value for name, value in locals().items() if name not in ("shares", "checkpoints")})
+    usual = SHARES if form == "window" else _PAIR_SHARES
+    if shares is not None and not (shares and shares.keys() <= usual.keys()):
+        raise ValueError(f"shares must have keys from {', '.join(usual)}, not {shares}")
+    if not find_spec("spacy_transformers"):
+        raise ImportError('para_bert needs the bert extra: run pip install ".[bert]" in the spacy-paraseg folder')
+    from .shim import NetworkShim
+
+    return Model(
+        "bert",
+        partial(_score, dict.fromkeys(usual, 0.0) | (shares or usual)),
+        init=partial(_fit, checkpoints),
+        layers=[make_maxent([], make_context())] if form == "window" else [],
+        shims=[NetworkShim()],
+        attrs={"recipe": vars(recipe), "trained": False, "needs": "paragraphs"},
+        ops=NumpyOps(),
+    )
+
+
+def _score(shares: dict[str, float], model: BertModel, samples: Sequence[Sample], is_train: bool) -> Any:
+    from .scoring import score
+
+    shim: Any = model.shims[0]
+    undecided = [sample for sample in samples if not sample.view.forced.all()]
+    found = iter(score(shim, undecided, shares))
+
+    def log_odds(sample: Sample) -> Floats:
+        if sample.view.forced.all():
+            return np.zeros(len(sample.view.starts))
+        return next(found) + (shares["linear"] * model.layers[0].predict(sample) if shares.get("linear") else 0)
+
+    return [log_odds(sample) for sample in samples], None
+
+
+def _fit(checkpoints: Path | None, model: BertModel, X: Iterable[Sample] = (), Y: None = None) -> None:
+    from .fitting import fit
+
+    shim: Any = model.shims[0]
+    fit(shim, Recipe(**model.attrs["recipe"]), X, checkpoints)
+    # The model keeps its own copy, so that it scores the same when a later release has another para_maxent.
+    for linear in model.layers:
+        storage.restore_bundled(linear, "maxent")
+    model.attrs["trained"] = True

@@ -1,0 +1,130 @@
+"""Fine-tuning."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from spacy.util import logger
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from ..context.learning import cut_pieces
+from .checkpoint import Checkpoint
+from .passage import Passage
+from .recipe import Recipe
+
+_WARM_UP = 0.05
+_TABLE_LEARN_RATE = 0.03
+_HEAD_WEIGHT_DECAY, _ENCODER_WEIGHT_DECAY = 0.3, 0.01
+# Steps without the encoder are cheap, and take this many times as many sentences.
+_READER_BATCHES = 5
+_CHECKPOINT_SECONDS = 180
+
+
+class Lesson(NamedTuple):
+    passage: Passage
+    answers: NDArray[np.bool_]
+    #: The chance that an excerpt of it is used in an epoch.
+    weight: float
+
+
+class _Step(NamedTuple):
+    excerpts: list[tuple[Lesson, int, int]]
+    with_encoder: bool
+    #: The share of its phase that is done, halfway through the step.
+    progress: float
+
+
+def focal_loss(logits: Tensor, answers: Tensor, gamma: float) -> Tensor:
+    """The sum over gaps. With a `gamma` of 0 it is softmax cross-entropy; above that, easy gaps count for less."""
+    surprise = nn.functional.cross_entropy(logits, answers, reduction="none")
+    return (surprise * (-torch.expm1(-surprise)).clamp(min=1e-12) ** gamma).sum()
+
+
+def learn(network: Any, lessons: Sequence[Lesson], recipe: Recipe, seed: int, checkpoint: Checkpoint) -> None:
+    """A window network's reader first learns without the encoder, which is far quicker. Then all of it learns."""
+    random = np.random.default_rng(seed)
+    reader_epochs = recipe.reader_epochs if recipe.form == "window" else 0
+    steps = _plan(lessons, reader_epochs, recipe.batch_sentences * _READER_BATCHES, False, random)
+    steps += _plan(lessons, recipe.epochs, recipe.batch_sentences, True, random)
+    optimizers = _make_optimizers(network)
+    done = checkpoint.restore(network, optimizers)
+    network.train().encoder.train(recipe.encoder_dropout)
+    saved_at, recent = time.monotonic(), []
+    for step in tqdm(steps[done:], "Training", len(steps), initial=done, disable=None, smoothing=0.05):
+        # A resumed run then draws the same dropout as one that was never stopped.
+        torch.manual_seed(seed + done)
+        _set_learn_rates(optimizers[0], recipe, step)
+        losses, gaps = _losses(network, step, recipe.focal_gamma)
+        torch.stack(list(losses.values())).sum().backward()
+        nn.utils.clip_grad_norm_(network.encoder.parameters(), 1.0)
+        # torch warns of sparse gradients unless it is told whether to check them.
+        with torch.sparse.check_sparse_tensor_invariants(False):
+            for optimizer in optimizers:
+                optimizer.step()
+                optimizer.zero_grad()
+        done += 1
+        recent.append({name: loss.item() / gaps for name, loss in losses.items()})
+        if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or done == len(steps):
+            checkpoint.save(network, optimizers, done)
+            means = (f"{name} {np.mean([r[name] for r in recent if name in r]):.4f}" for name in losses)
+            logger.info("Step %d of %d. Loss for each gap: %s", done, len(steps), ", ".join(means))
+            saved_at, recent = time.monotonic(), []
+    network.eval()
+
+
+def _plan(
+    lessons: Sequence[Lesson], epochs: int, sentences: int, with_encoder: bool, random: np.random.Generator
+) -> list[_Step]:
+    batches = [batch for _ in range(epochs) for batch in _batches(lessons, sentences, random)]
+    return [_Step(batch, with_encoder, (i + 0.5) / len(batches)) for i, batch in enumerate(batches)]
+
+
+def _batches(
+    lessons: Sequence[Lesson], sentences: int, random: np.random.Generator
+) -> Iterator[list[tuple[Lesson, int, int]]]:
+    batch, size = [], 0
+    for lesson, start, stop in cut_pieces(lessons, random):
+        batch.append((lesson, start, stop))
+        if (size := size + stop - start) >= sentences:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _losses(network: Any, step: _Step, gamma: float) -> tuple[dict[str, Tensor], int]:
+    passages = [lesson.passage.part(start, stop) for lesson, start, stop in step.excerpts]
+    verdicts = network(passages) if step.with_encoder else network(passages, with_encoder=False)
+    # An excerpt's first sentence has nothing before it to go by.
+    known = np.concatenate([np.arange(stop - start) > 0 for _, start, stop in step.excerpts])
+    answers = np.concatenate([lesson.answers[start:stop] for lesson, start, stop in step.excerpts])[known]
+    truth = torch.tensor(answers, dtype=torch.int64, device=network.encoder.table.device)
+    return {name: focal_loss(logits[known], truth, gamma) for name, logits in verdicts.items()}, len(answers)
+
+
+def _make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
+    groups: dict[str, list[Tensor]] = {"encoder": [], "head": [], "evidence": []}
+    for name, parameter in network.named_parameters():
+        owner = name.partition(".")[0]
+        groups.get("encoder" if owner == "places" else owner, groups["head"]).append(parameter)
+    dense = [
+        {"params": groups["encoder"], "weight_decay": _ENCODER_WEIGHT_DECAY, "betas": (0.9, 0.98)},
+        {"params": groups["head"], "weight_decay": _HEAD_WEIGHT_DECAY},
+    ]
+    optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(dense, fused=True)]
+    if groups["evidence"]:
+        # Adagrad for the cues' table, since a step touches few of its rows.
+        optimizers.append(torch.optim.Adagrad(groups["evidence"], _TABLE_LEARN_RATE, initial_accumulator_value=1))
+    return optimizers
+
+
+def _set_learn_rates(optimizer: torch.optim.Optimizer, recipe: Recipe, step: _Step) -> None:
+    """Each phase warms up and then falls to 0. The reader's larger batches bear a higher rate."""
+    share = min(step.progress / _WARM_UP, (1 - step.progress) / (1 - _WARM_UP))
+    encoder, head = optimizer.param_groups
+    encoder["lr"] = recipe.learn_rate * share
+    head["lr"] = recipe.head_learn_rate * share * (1 if step.with_encoder else _READER_BATCHES**0.75)

@@ -1,0 +1,88 @@
+"""Holds a network for thinc, and saves it without pickle.
+
+spacy-transformers' own shim writes four bytes for each number, and in version 1.4 a pickle.
+"""
+
+import os
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+
+import safetensors.torch
+import srsly
+import torch
+from thinc.api import Shim, get_torch_default_device
+from torch import Tensor, nn
+
+from ..context.inputs import Inputs
+from .encoder import Encoder
+from .evidence import Evidence
+from .pairs import PairNetwork
+from .passage import Passage
+from .pieces import to_pieces
+from .recipe import Recipe
+from .windows import WindowNetwork
+
+_SCALE = ":scale"
+# A call changes a tokenizer's settings, so threads take turns.
+_TOKENIZING = Lock()
+
+
+def make_network(encoder: Encoder, recipe: Recipe, evidence_shape: tuple[int, int]) -> Any:
+    if recipe.form == "window":
+        return WindowNetwork(encoder, recipe, Evidence(*evidence_shape))
+    return PairNetwork(encoder, recipe)
+
+
+class NetworkShim(Shim):
+    def __init__(self) -> None:
+        super().__init__(None)
+        self.network: Any = None
+        self.recipe: Any = None
+        self._saved = b""
+        self._process = os.getpid()
+
+    def read(self, texts: Sequence[Sequence[str]], evidence: Sequence[Inputs]) -> dict[str, Tensor]:
+        """The network's verdicts on passages, each given as its sentences and their evidence."""
+        if os.getpid() != self._process:
+            # After a fork, torch would wait for ever on its parent's threads.
+            torch.set_num_threads(1)
+        with _TOKENIZING:
+            pieces = [to_pieces(self.network.encoder.tokenizer, sentences, self.recipe) for sentences in texts]
+        with torch.inference_mode():
+            return self.network(list(map(Passage, pieces, evidence)))
+
+    def keep(self, network: nn.Module, files: dict[str, bytes], recipe: Recipe, shape: tuple[int, int]) -> None:
+        """Take a trained network by way of its saved form, so that it scores the same before and after saving."""
+        weights = safetensors.torch.save(_to_bytes_each(network.state_dict()))
+        self.from_bytes(
+            srsly.msgpack_dumps({"recipe": vars(recipe), "encoder": files, "evidence": shape, "weights": weights})
+        )
+
+    def to_bytes(self) -> bytes:
+        return self._saved
+
+    def from_bytes(self, data: bytes) -> "NetworkShim":
+        self.network, self._saved = None, data
+        if data:
+            saved = srsly.msgpack_loads(data)
+            self.recipe = Recipe(**saved["recipe"])
+            network = make_network(Encoder.from_files(saved["encoder"]), self.recipe, saved["evidence"])
+            network.load_state_dict(_to_floats(safetensors.torch.load(saved["weights"])))
+            self.network = network.eval().to(get_torch_default_device())
+        return self
+
+
+def _to_bytes_each(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """A matrix becomes a byte for each number and a scale for each row."""
+    small = {}
+    for name, tensor in weights.items():
+        if tensor.ndim == 2 and tensor.is_floating_point():
+            small[name + _SCALE] = scale = tensor.abs().amax(1, keepdim=True).clamp(min=1e-12) / 127
+            tensor = (tensor / scale).round().to(torch.int8)
+        small[name] = tensor.contiguous()
+    return small
+
+
+def _to_floats(small: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {name: tensor * small.get(name + _SCALE, 1) for name, tensor in small.items() if not name.endswith(_SCALE)}
