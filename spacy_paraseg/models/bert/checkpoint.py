@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from spacy.util import logger
 from torch import nn
@@ -32,7 +33,10 @@ class Checkpoint:
         """Returns how many steps are done."""
         if not (self.file and self.file.exists()):
             return 0
-        tensors = load_file(self.file)
+        try:
+            tensors = load_file(self.file)
+        except SafetensorError as error:
+            raise ValueError(f"the checkpoint {self.file} is damaged; delete it to start again") from error
         steps = int(tensors.pop("steps"))
         network.load_state_dict({name: tensors.pop(f"network.{name}") for name in network.state_dict()})
         states = [optimizer.state_dict() for optimizer in optimizers]

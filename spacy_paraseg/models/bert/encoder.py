@@ -40,6 +40,8 @@ class Encoder(nn.Module):
             raise ValueError(f"{name!r} is not an encoder like BERT: its tokenizer lacks a cls, sep or unk token")
         if layers is not None and layers < (config := transformer.config).num_hidden_layers:
             config.num_hidden_layers = layers
+            if kinds := vars(config).get("layer_types"):
+                config.layer_types = kinds[:layers]
             weights, transformer = transformer.state_dict(), AutoModel.from_config(config)
             transformer.load_state_dict(weights, strict=False)
         return cls(tokenizer, transformer)

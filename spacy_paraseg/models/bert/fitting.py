@@ -47,13 +47,16 @@ def fit(shim: NetworkShim, recipe: Recipe, samples: Iterable[Sample], checkpoint
     if recipe.form == "window":
         network.evidence.vocabulary.copy_(torch.tensor(cues.astype(np.int64)))
         network.fill_glance()
-    checkpoint = Checkpoint(checkpoints, _fingerprint(recipe, seed, lessons))
+    files, checkpoint = encoder.files(), Checkpoint(checkpoints, _fingerprint(recipe, seed, encoder, lessons))
     learn(network.to(get_torch_default_device()), lessons, recipe, seed, checkpoint)
-    shim.keep(network, encoder.files(), recipe, shape)
+    shim.keep(network, files, recipe, shape)
 
 
-def _fingerprint(recipe: Recipe, seed: int, lessons: list[Lesson]) -> str:
+def _fingerprint(recipe: Recipe, seed: int, encoder: Encoder, lessons: list[Lesson]) -> str:
     digest = sha256(repr((recipe, seed)).encode())
-    for passage, answers, weight in lessons:
-        digest.update(passage.pieces.tobytes() + answers.tobytes() + repr(weight).encode())
+    for weights in encoder.parameters():
+        digest.update(weights.numpy(force=True).tobytes())
+    for (pieces, inputs), answers, weight in lessons:
+        for array in (pieces, *vars(inputs).values(), answers, np.array(weight)):
+            digest.update(array.tobytes())
     return digest.hexdigest()[:16]

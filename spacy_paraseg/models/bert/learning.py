@@ -50,6 +50,8 @@ def learn(network: Any, lessons: Sequence[Lesson], recipe: Recipe, seed: int, ch
     reader_epochs = recipe.reader_epochs if recipe.form == "window" else 0
     steps = _plan(lessons, reader_epochs, recipe.batch_sentences * _READER_BATCHES, False, random)
     steps += _plan(lessons, recipe.epochs, recipe.batch_sentences, True, random)
+    if not (steps and steps[-1].with_encoder):
+        raise ValueError("too little to learn from: the corpus weights leave no document for an epoch")
     optimizers = _make_optimizers(network)
     done = checkpoint.restore(network, optimizers)
     network.train().encoder.train(recipe.encoder_dropout)

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import torch
+from spacy.util import minibatch
 from torch import Tensor, nn
 
 from .encoder import Encoder
 from .passage import Passage
 from .pieces import ABSENT, to_pieces
 from .recipe import Recipe
+
+_PAIRS_AT_ONCE = 128
 
 
 class PairNetwork(nn.Module):
@@ -31,5 +34,6 @@ class PairNetwork(nn.Module):
         for passage in passages:
             sentences: list[list[int]] = [[], *(row[row != ABSENT].tolist() for row in passage.pieces)]
             rows += [before + self.marker + after for before, after in pairwise(sentences)]
-        states = self.encoder([torch.tensor(row, device=self.output.weight.device) for row in rows])
-        return {"encoder": self.output(torch.stack([row[0] for row in states]))}
+        parts = minibatch((torch.tensor(row, device=self.output.weight.device) for row in rows), _PAIRS_AT_ONCE)
+        starts = [torch.stack([states[0] for states in self.encoder(part)]) for part in parts]
+        return {"encoder": self.output(torch.cat(starts))}

@@ -28,9 +28,9 @@ def to_pieces(tokenizer: Any, sentences: Sequence[str], recipe: Recipe) -> Piece
     texts = [text.translate(_USUAL_MARKS).encode(errors="replace").decode() for text in texts]
     encoded = tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
     pieces = np.full((len(texts), head + tail), ABSENT, np.int32)
-    bare_start = [tokenizer.convert_tokens_to_ids(_WORD_START)]
+    bare_start = {tokenizer.convert_tokens_to_ids(_WORD_START)} - {tokenizer.unk_token_id}
     for row, ids in zip(pieces, encoded, strict=True):
-        kept = _ends(ids[1:] if ids[:1] == bare_start else ids, head, tail) or [tokenizer.unk_token_id]
+        kept = _ends(ids[1:] if ids and ids[0] in bare_start else ids, head, tail) or [tokenizer.unk_token_id]
         row[: len(kept)] = kept
     # A SentencePiece vocabulary matches `</s>` in the text even when it is told to split special tokens.
     pieces[np.isin(pieces, tokenizer.all_special_ids)] = tokenizer.unk_token_id

@@ -24,8 +24,10 @@ from .recipe import Recipe
 from .windows import WindowNetwork
 
 _SCALE = ":scale"
-# A call changes a tokenizer's settings, so threads take turns.
-_TOKENIZING = Lock()
+
+if hasattr(os, "register_at_fork"):
+    # After a fork, torch would wait for ever on its parent's threads.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def make_network(encoder: Encoder, recipe: Recipe, evidence_shape: tuple[int, int]) -> Any:
@@ -40,14 +42,15 @@ class NetworkShim(Shim):
         self.network: Any = None
         self.recipe: Any = None
         self._saved = b""
-        self._process = os.getpid()
+        # A call changes a tokenizer's settings, so threads take turns.
+        self._tokenizing = Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self._saved,)
 
     def read(self, texts: Sequence[Sequence[str]], evidence: Sequence[Inputs]) -> dict[str, Tensor]:
         """The network's verdicts on passages, each given as its sentences and their evidence."""
-        if os.getpid() != self._process:
-            # After a fork, torch would wait for ever on its parent's threads.
-            torch.set_num_threads(1)
-        with _TOKENIZING:
+        with self._tokenizing:
             pieces = [to_pieces(self.network.encoder.tokenizer, sentences, self.recipe) for sentences in texts]
         with torch.inference_mode():
             return self.network(list(map(Passage, pieces, evidence)))
@@ -63,14 +66,25 @@ class NetworkShim(Shim):
         return self._saved
 
     def from_bytes(self, data: bytes) -> "NetworkShim":
-        self.network, self._saved = None, data
-        if data:
+        if not data:
+            return self
+        try:
             saved = srsly.msgpack_loads(data)
-            self.recipe = Recipe(**saved["recipe"])
-            network = make_network(Encoder.from_files(saved["encoder"]), self.recipe, saved["evidence"])
+            recipe = Recipe(**saved["recipe"])
+            network = make_network(Encoder.from_files(saved["encoder"]), recipe, saved["evidence"])
             network.load_state_dict(_to_floats(safetensors.torch.load(saved["weights"])))
-            self.network = network.eval().to(get_torch_default_device())
+        except Exception as error:  # tokenizers raises the bare class
+            raise ValueError(f"the saved model is damaged, or needs a package that is missing: {error}") from error
+        self.network, self.recipe, self._saved = network.eval().to(get_torch_default_device()), recipe, data
         return self
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self.network:
+            self.network.to("cpu" if device_type == "cpu" else device_id)
+
+
+def _restored(data: bytes) -> NetworkShim:
+    return NetworkShim().from_bytes(data)
 
 
 def _to_bytes_each(weights: dict[str, Tensor]) -> dict[str, Tensor]:

@@ -3,7 +3,15 @@ import spacy
 import torch
 from spacy.util import fix_random_seed
 from tokenizers import Tokenizer, models, pre_tokenizers
-from transformers import AutoModel, BertConfig, DistilBertConfig, PreTrainedTokenizerFast, XLMRobertaConfig
+from transformers import (
+    AutoModel,
+    BertConfig,
+    BertJapaneseTokenizer,
+    DistilBertConfig,
+    ModernBertConfig,
+    PreTrainedTokenizerFast,
+    XLMRobertaConfig,
+)
 
 from spacy_paraseg.training.corpus import Section, make_example
 
@@ -36,10 +44,14 @@ def tokenizers():
 
 @pytest.fixture(scope="session")
 def encoders(tmp_path_factory):
-    """Folders with tiny random encoders of three families."""
-    folders = {}
+    """Folders with tiny random encoders of several families."""
+    folders, vocabulary = {}, tmp_path_factory.mktemp("vocabulary") / "vocab.txt"
+    vocabulary.write_text("\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *dict.fromkeys(LETTERS)]), "utf-8")
+    in_python = BertJapaneseTokenizer(str(vocabulary), subword_tokenizer_type="character")
     for name, tokenizer, config in [
         ("bert", word_piece(), BertConfig(intermediate_size=64, **SMALL)),
+        ("japanese", in_python, BertConfig(intermediate_size=64, **SMALL)),
+        ("modernbert", word_piece(), ModernBertConfig(intermediate_size=64, pad_token_id=0, **SMALL)),
         ("roberta", unigram(), XLMRobertaConfig(intermediate_size=64, **SMALL)),
         ("distilbert", word_piece(), DistilBertConfig(hidden_dim=64, **SMALL)),
     ]:

@@ -1,14 +1,18 @@
 import math
+import shutil
 
 import pytest
 import spacy
 import torch
 from spacy.cli.train import train as spacy_train
+from transformers import AutoConfig, AutoModel
 
 from spacy_paraseg import split
 from spacy_paraseg.models.bert import learning
 from spacy_paraseg.models.bert.checkpoint import Checkpoint
 from spacy_paraseg.models.bert.encoder import Encoder
+from spacy_paraseg.pipeline.component import WEIGHT
+from spacy_paraseg.training.corpus import Section, make_example
 
 ALONE = {"shares": {"encoder": 1.0}}
 
@@ -23,6 +27,8 @@ def scores(nlp, text):
         ("bert", ALONE),
         ("bert", {"shares": {"reader": 1.0}}),
         ("roberta", {"vocabulary": 33, "layers": 1, "encoder_dropout": True}),
+        ("japanese", {}),
+        ("modernbert", {"layers": 1}),
         ("distilbert", {"layers": None, "reader_epochs": 0, **ALONE}),
         ("bert", {"form": "joined", "epochs": 12}),
         ("roberta", {"form": "marked", "epochs": 12}),
@@ -87,10 +93,40 @@ def test_a_stopped_run_goes_on_to_the_same_weights(train, toy_documents, tmp_pat
     assert steps == list(range(1, len(steps) + 1))
 
 
-def test_another_run_does_not_take_up_the_checkpoint(train, toy_documents, tmp_path):
-    for options in ({}, {"seed": 1}, {"focal_gamma": 1.0}, {"documents": toy_documents[2:4]}):
-        train(**{"documents": toy_documents[:2], "epochs": 1, "checkpoints": str(tmp_path)} | options)
-    assert len(list(tmp_path.iterdir())) == 4
+def test_another_run_does_not_take_up_the_checkpoint(train, encoders, tmp_path):
+    folder, checkpoints = str(shutil.copytree(encoders["bert"], tmp_path / "encoder")), tmp_path / "checkpoints"
+    usual, altered = ([["猫が歩く。鳥が眠る。", "犬が" * 10 + word + "犬が" * 10 + "走る。"]] for word in "森川")
+    first = {"encoder": folder, "documents": usual, "epochs": 1, "checkpoints": str(checkpoints)}
+    for options in ({}, {"seed": 1}, {"focal_gamma": 1.0}, {"documents": altered}):
+        train(**first | options)
+    AutoModel.from_config(AutoConfig.from_pretrained(folder)).save_pretrained(folder)
+    train(**first)
+    assert len(list(checkpoints.iterdir())) == 5
+
+
+def test_a_damaged_checkpoint_is_named(train, toy_documents, tmp_path):
+    options = {"documents": toy_documents[:2], "epochs": 1, "checkpoints": str(tmp_path)}
+    train(**options)
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(file.read_bytes()[:100])
+    with pytest.raises(ValueError, match=f"{file.name} is damaged; delete it"):
+        train(**options)
+
+
+@pytest.mark.parametrize("part", [b"data_offsets", b"model_type", b"pre_tokenizer", b"window_pieces"])
+def test_a_damaged_model_gets_a_clear_error(train, toy_documents, part):
+    component = train(documents=toy_documents[:2], epochs=1).get_pipe("para_bert")
+    with pytest.raises(ValueError, match="damaged"):
+        component.from_bytes(component.to_bytes().replace(part, b'"' * len(part)))
+
+
+def test_weights_that_leave_no_document_are_refused(encoders, toy_documents):
+    nlp = spacy.blank("ja")
+    nlp.add_pipe("para_bert", config={"model": {"encoder": encoders["bert"]}})
+    example = make_example(nlp, [Section(toy_documents[0])])
+    example.reference.user_data[WEIGHT] = 1e-9
+    with pytest.raises(ValueError, match="leave no document"):
+        nlp.initialize(lambda: [example])
 
 
 @pytest.mark.parametrize(("config", "epochs"), [("bert", 1), ("bert-pairs", 12)])

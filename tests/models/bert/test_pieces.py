@@ -20,6 +20,10 @@ def test_a_long_sentence_keeps_its_two_ends(tokenizers, middle):
     assert "".join(spelled(tokenizers["unigram"], "猫が庭で" + "森" * middle + "く。")) == "猫が庭でく。"
 
 
+def test_an_unknown_first_word_keeps_its_place(tokenizers):
+    assert spelled(tokenizers["word piece"], "龍、猫") == ["[UNK]", "、", "猫"]
+
+
 def test_layout_and_the_style_of_marks_make_no_difference(tokenizers):
     assert spelled(tokenizers["unigram"], "　さて，猫．\n") == ["さて", "、", "猫", "。"]
 
