@@ -14,6 +14,7 @@ from spacy_paraseg.training.corpus import read_paragraphs
 
 TRAINED_ON = ["fiction", "news", "wikipedia", "speech", "reports"]
 UNSEEN = ["manual"]
+SHARES = ["encoder_share", "reader_share", "linear_share"]
 
 
 def make_predictor(model, pipeline, shares):
@@ -23,7 +24,7 @@ def make_predictor(model, pipeline, shares):
         nlp = spacy.blank("ja", config={"nlp.tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1", "lean": True}})
     else:
         nlp = spacy.blank("ja") if pipeline == "blank" else spacy.load(pipeline)
-    nlp.add_pipe(f"para_{model}", config={"model": {"shares": shares}} if shares else {})
+    nlp.add_pipe(f"para_{model}", config={"model": dict(zip(SHARES, shares, strict=True))} if shares else {})
     return lambda text: [paragraph.start_char for paragraph in nlp(text)._.paragraphs]
 
 
@@ -39,7 +40,7 @@ def main():
     parser.add_argument("--split", default="test")
     parser.add_argument("--model", default="maxent")
     parser.add_argument("--pipeline", help="add the component to blank or ja_ginza, in place of calling split")
-    parser.add_argument("--shares", type=json.loads, help='for bert: {"encoder": 1} scores the encoder alone')
+    parser.add_argument("--shares", type=float, nargs=3, help=f"for bert: {', '.join(SHARES)}")
     parser.add_argument("--sample", type=int, metavar="CHARS", help="score about this much of each corpus")
     parser.add_argument("--output", type=Path, help="a folder for each corpus's predicted starts")
     options = parser.parse_args()

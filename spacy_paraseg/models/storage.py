@@ -18,8 +18,9 @@ def dump(model: Model) -> bytes:
 
 def restore(model: Model, data: bytes) -> None:
     saved = _unpack(data)
-    if (method := saved["recipe"].get("method")) != (wanted := model.attrs["recipe"].get("method")):
-        raise ValueError(f"it was saved with the method {method}, not {wanted}")
+    for setting in ("method", "form"):
+        if (found := saved["recipe"].get(setting)) != (wanted := model.attrs["recipe"].get(setting)):
+            raise ValueError(f"it was saved with the {setting} {found}, not {wanted}")
     model.from_bytes(saved["weights"])
 
 

@@ -18,8 +18,6 @@ from ..sample import Sample
 from .recipe import Recipe
 
 NAME = "spacy_paraseg.Bert.v1"
-SHARES = {"encoder": 0.1, "reader": 0.5, "linear": 0.4}
-_PAIR_SHARES = {"encoder": 1.0}
 
 BertModel = Model[Any, list[Floats]]
 
@@ -41,21 +39,24 @@ def make_bert(
     head_learn_rate: float = 9e-4,
     encoder_dropout: bool = False,
     focal_gamma: float = 0.0,
-    shares: dict[str, float] | None = None,
+    encoder_share: float = 0.1,
+    reader_share: float = 0.5,
+    linear_share: float = 0.4,
     checkpoints: Path | None = None,
 ) -> BertModel:
     """An encoder from Hugging Face or a folder, fine-tuned in one go when the model is initialised."""
-    recipe = Recipe(**{name: value for name, value in locals().items() if name not in ("shares", "checkpoints")})
-    usual = SHARES if form == "window" else _PAIR_SHARES
-    if shares is not None and not (shares and shares.keys() <= usual.keys()):
-        raise ValueError(f"shares must have keys from {', '.join(usual)}, not {shares}")
+    recipe = Recipe(**{name: value for name, value in locals().items() if name in Recipe.__annotations__})
+    shares = {"encoder": encoder_share, "reader": reader_share, "linear": linear_share}
+    if not (min(shares.values()) >= 0 and (total := sum(shares.values())) > 0):
+        raise ValueError(f"the shares must be 0 or more, and not all 0: {shares}")
+    shares = {name: share / total for name, share in shares.items()} if form == "window" else {"encoder": 1.0}
     if not find_spec("spacy_transformers"):
         raise ImportError('para_bert needs the bert extra: run pip install ".[bert]" in the spacy-paraseg folder')
     from .shim import NetworkShim
 
     return Model(
         "bert",
-        partial(_score, dict.fromkeys(usual, 0.0) | (shares or usual)),
+        partial(_score, shares),
         init=partial(_fit, checkpoints),
         layers=[make_maxent([], make_context())] if form == "window" else [],
         shims=[NetworkShim()],

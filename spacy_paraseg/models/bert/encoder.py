@@ -28,6 +28,9 @@ class Encoder(nn.Module):
     @classmethod
     def pretrained(cls, name: str, layers: int | None) -> "Encoder":
         """Load it from the Hugging Face hub or a folder, and keep its first layers."""
+        is_local = name.startswith(".") or Path(name).is_absolute() or Path(name).is_dir()
+        if is_local and not Path(name, "config.json").is_file():
+            raise ValueError(f"the encoder {name!r} is not a folder with a config.json")
         model = TransformerModel(name, get_doc_spans, {}, {})
         try:
             model.initialize()

@@ -22,6 +22,7 @@ _HEAD_WEIGHT_DECAY, _ENCODER_WEIGHT_DECAY = 0.3, 0.01
 # Steps without the encoder are cheap, and take this many times as many sentences.
 _READER_BATCHES = 5
 _CHECKPOINT_SECONDS = 180
+_FEW_STEPS = 100
 
 
 class Lesson(NamedTuple):
@@ -52,6 +53,8 @@ def learn(network: Any, lessons: Sequence[Lesson], recipe: Recipe, seed: int, ch
     steps += _plan(lessons, recipe.epochs, recipe.batch_sentences, True, random)
     if not (steps and steps[-1].with_encoder):
         raise ValueError("too little to learn from: the corpus weights leave no document for an epoch")
+    if (count := sum(step.with_encoder for step in steps)) < _FEW_STEPS:
+        logger.warning("The encoder gets only %d steps. To learn more, raise epochs or lower batch_sentences.", count)
     optimizers = _make_optimizers(network)
     done = checkpoint.restore(network, optimizers)
     network.train().encoder.train(recipe.encoder_dropout)
@@ -73,7 +76,8 @@ def learn(network: Any, lessons: Sequence[Lesson], recipe: Recipe, seed: int, ch
         if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or done == len(steps):
             checkpoint.save(network, optimizers, done)
             means = (f"{name} {np.mean([r[name] for r in recent if name in r]):.4f}" for name in losses)
-            logger.info("Step %d of %d. Loss for each gap: %s", done, len(steps), ", ".join(means))
+            with tqdm.external_write_mode():
+                logger.info("Step %d of %d. Loss for each gap: %s", done, len(steps), ", ".join(means))
             saved_at, recent = time.monotonic(), []
     network.eval()
 

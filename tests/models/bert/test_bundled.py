@@ -85,7 +85,7 @@ def test_an_odd_sentence_leaves_the_rest_of_the_text_well_divided(wall, pieces, 
 
 def test_the_encoder_scores_alone(nlp, wall):
     alone = spacy.blank("ja")
-    alone.add_pipe("para_bert", config={"model": {"shares": {"encoder": 1.0}}})
+    alone.add_pipe("para_bert", config={"model": {"reader_share": 0, "linear_share": 0}})
     doc = alone(wall)
     assert scores(doc) != scores(nlp(wall))
     assert wall.index("一方、") in breaks(doc)

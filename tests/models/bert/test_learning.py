@@ -14,7 +14,7 @@ from spacy_paraseg.models.bert.encoder import Encoder
 from spacy_paraseg.pipeline.component import WEIGHT
 from spacy_paraseg.training.corpus import Section, make_example
 
-ALONE = {"shares": {"encoder": 1.0}}
+ALONE = {"reader_share": 0.0, "linear_share": 0.0}
 
 
 def scores(nlp, text):
@@ -25,7 +25,7 @@ def scores(nlp, text):
     ("encoder", "model"),
     [
         ("bert", ALONE),
-        ("bert", {"shares": {"reader": 1.0}}),
+        ("bert", {"encoder_share": 0.0, "linear_share": 0.0}),
         ("roberta", {"vocabulary": 33, "layers": 1, "encoder_dropout": True}),
         ("japanese", {}),
         ("modernbert", {"layers": 1}),
@@ -104,6 +104,16 @@ def test_another_run_does_not_take_up_the_checkpoint(train, encoders, tmp_path):
     assert len(list(checkpoints.iterdir())) == 5
 
 
+def test_a_saved_model_takes_other_shares_but_not_another_form(train, toy_documents, tmp_path, caplog):
+    options, text = {"documents": toy_documents[:2], "epochs": 1}, "".join(toy_documents[3])
+    train(**options).to_disk(tmp_path)
+    assert "gets only 1 steps" in caplog.text
+    overridden = spacy.load(tmp_path, config={f"components.para_bert.model.{key}": 0.0 for key in ALONE})
+    assert scores(overridden, text) == scores(train(**options, **ALONE), text) != scores(spacy.load(tmp_path), text)
+    with pytest.raises(ValueError, match="saved with the form window, not joined"):
+        spacy.load(tmp_path, config={"components.para_bert.model.form": "joined"})
+
+
 def test_a_damaged_checkpoint_is_named(train, toy_documents, tmp_path):
     options = {"documents": toy_documents[:2], "epochs": 1, "checkpoints": str(tmp_path)}
     train(**options)
@@ -142,7 +152,7 @@ def test_spacy_train_runs_the_config(root, encoders, toy_corpus, toy_documents, 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"encoder": "./no/such/folder"}, "the encoder './no/such/folder' is not a folder"),
+        ({"encoder": "./no/such/folder"}, "the encoder './no/such/folder' is not a folder with a config.json"),
         ({"window_pieces": 400}, "reads 196 pieces at once, and the settings make rows of 400"),
         ({"form": "joined", "head_pieces": 120}, "make rows of 248"),
         ({"documents": [["猫が歩く。犬が走る。"]]}, "0 breaks among 1 gaps"),
@@ -151,7 +161,8 @@ def test_spacy_train_runs_the_config(root, encoders, toy_corpus, toy_documents, 
         ({"epochs": 0}, "epochs must be above 0"),
         ({"focal_gamma": -1.0}, "focal_gamma must be 0 or more"),
         ({"window_pieces": 20}, "window_pieces must hold two sentences"),
-        ({"form": "joined", "shares": {"linear": 1.0}}, "shares must have keys from encoder,"),
+        ({"linear_share": -0.1}, "shares must be 0 or more"),
+        ({"encoder_share": 0.0, **ALONE}, "not all 0"),
     ],
 )
 def test_what_cannot_be_trained_gets_a_clear_error(train, options, message):
@@ -160,5 +171,6 @@ def test_what_cannot_be_trained_gets_a_clear_error(train, options, message):
 
 
 def test_a_folder_with_no_encoder_gets_a_clear_error(train, tmp_path):
+    (tmp_path / "config.json").write_text("{}")
     with pytest.raises(ValueError, match="is not a folder or a Hugging Face model that can be loaded"):
         train(str(tmp_path))
