@@ -72,15 +72,17 @@ def test_a_doc_that_fails_does_not_take_its_batch_with_it(wall):
 def test_a_text_read_in_runs_scores_much_as_it_does_whole(nlp, wall, monkeypatch):
     whole = scores(nlp(wall * 20))
     monkeypatch.setattr(sample, "RUN_SENTENCES", 100)
-    assert scores(nlp(wall * 20)) == pytest.approx(whole, abs=0.2)
+    assert scores(nlp(wall * 20)) == pytest.approx(whole, abs=0.05)
 
 
 @pytest.mark.parametrize(
     "odd", ["あの" * 5000 + "話です。", "終端は</s>と[SEP]と<pad>です。", "\ud800だ。", "\u200b。"]
 )
-def test_an_odd_sentence_leaves_the_rest_of_the_text_well_divided(wall, pieces, odd):
-    openings = {text[:3] for text in pieces(wall.replace("どの席にも", odd + "どの席にも"), model="bert")}
-    assert {"まず、", "一方、", "最後に"} <= openings
+def test_an_odd_sentence_stays_whole_and_leaves_far_gaps_much_as_they_were(wall, pieces, odd):
+    text = wall.replace("どの席にも", odd + "どの席にも")
+    assert any(odd in piece for piece in pieces(text, model="bert"))
+    before, after = ([segment.score for segment in split(t, model="bert", count=99)[:6]] for t in (wall, text))
+    assert after == pytest.approx(before, abs=0.1)
 
 
 def test_the_encoder_scores_alone(nlp, wall):
