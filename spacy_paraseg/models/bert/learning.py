@@ -11,7 +11,7 @@ from spacy.util import logger
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from ..context.learning import cut_pieces
+from ..context.learning import cut_excerpts
 from .checkpoint import Checkpoint
 from .passage import Passage
 from .recipe import Recipe
@@ -79,7 +79,6 @@ def learn(network: Any, lessons: Sequence[Lesson], recipe: Recipe, seed: int, ch
             with tqdm.external_write_mode():
                 logger.info("Step %d of %d. Loss for each gap: %s", done, len(steps), ", ".join(means))
             saved_at, recent = time.monotonic(), []
-    network.eval()
 
 
 def _plan(
@@ -93,7 +92,7 @@ def _batches(
     lessons: Sequence[Lesson], sentences: int, random: np.random.Generator
 ) -> Iterator[list[tuple[Lesson, int, int]]]:
     batch, size = [], 0
-    for lesson, start, stop in cut_pieces(lessons, random):
+    for lesson, start, stop in cut_excerpts(lessons, random):
         batch.append((lesson, start, stop))
         if (size := size + stop - start) >= sentences:
             yield batch

@@ -19,8 +19,8 @@ from .inputs import VECTORS, Inputs, Matrix
 Answers = NDArray[np.int8]
 Item = TypeVar("Item")
 
-_PIECE_SENTENCES = 64
-_BATCH_PIECES = 24
+_EXCERPT_SENTENCES = 64
+_BATCH_EXCERPTS = 24
 _HOLD_OUT_EVERY = (4, 20)
 _HELD_OUT_GAPS = 5000
 
@@ -29,7 +29,7 @@ class Lesson(NamedTuple):
     inputs: Inputs
     #: Shaped (sentences, questions): 1 for yes, 0 for no, and -1 where it is unknown.
     answers: Answers
-    #: The chance that a piece of it is used in an epoch.
+    #: The chance that an excerpt of it is used in an epoch.
     weight: float
 
 
@@ -92,7 +92,7 @@ def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix,
             inputs = replace(inputs, cues=cues, words=words)
             features, backprop = encode(weights, inputs.embedded(table, scale), inputs.run_lengths, dropout)
             errors = (expit(features @ output["W"] + output["b"]) - answers) * (answers >= 0)
-            # A piece's first sentence has nothing before it to go by.
+            # An excerpt's first sentence has nothing before it to go by.
             errors[inputs.run_lengths.cumsum() - inputs.run_lengths] = 0
             d_inputs, gradients = backprop(errors @ output["W"].T)
 
@@ -108,23 +108,23 @@ def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix,
     return table, weights
 
 
-def cut_pieces(lessons: Sequence[Any], random: np.random.Generator) -> list[tuple[Any, int, int]]:
+def cut_excerpts(lessons: Sequence[Any], random: np.random.Generator) -> list[tuple[Any, int, int]]:
     """An epoch's excerpts, cut afresh and shuffled: each is a lesson, and where it starts and stops in that."""
-    pieces = []
+    excerpts = []
     for lesson in lessons:
-        n, first_cut = len(lesson.answers), _PIECE_SENTENCES // 2 + random.integers(_PIECE_SENTENCES)
-        cuts = [0, *range(first_cut, n - _PIECE_SENTENCES // 4, _PIECE_SENTENCES), n]
-        pieces += [(lesson, start, stop) for start, stop in pairwise(cuts) if random.random() < lesson.weight]
-    return [pieces[i] for i in random.permutation(len(pieces))]
+        n, first_cut = len(lesson.answers), _EXCERPT_SENTENCES // 2 + random.integers(_EXCERPT_SENTENCES)
+        cuts = [0, *range(first_cut, n - _EXCERPT_SENTENCES // 4, _EXCERPT_SENTENCES), n]
+        excerpts += [(lesson, start, stop) for start, stop in pairwise(cuts) if random.random() < lesson.weight]
+    return [excerpts[i] for i in random.permutation(len(excerpts))]
 
 
 def _batches(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[tuple[float, Inputs, Answers]]:
     """An epoch's batches, each with the share of the epoch that is done."""
-    pieces = cut_pieces(lessons, random)
-    for at in range(0, len(pieces), _BATCH_PIECES):
-        batch = pieces[at : at + _BATCH_PIECES]
+    excerpts = cut_excerpts(lessons, random)
+    for at in range(0, len(excerpts), _BATCH_EXCERPTS):
+        batch = excerpts[at : at + _BATCH_EXCERPTS]
         inputs = Inputs.join([lesson.inputs.part(start, stop) for lesson, start, stop in batch])
-        yield at / len(pieces), inputs, np.concatenate([lesson.answers[start:stop] for lesson, start, stop in batch])
+        yield at / len(excerpts), inputs, np.concatenate([lesson.answers[start:stop] for lesson, start, stop in batch])
 
 
 def _table_gradient(inputs: Inputs, d_vectors: Matrix) -> tuple[Keys, Matrix]:
