@@ -1,76 +1,131 @@
-title: spacy-paraseg's bundled models
+title: spacy-paraseg
 description: >-
-  Trains the models, puts their weights into the package and scores them.
-  Run `spacy project run weights . --vars.data FOLDER`, and then the same with `bert-weights`, which takes far longer.
-  docs/training.md describes the folder.
+  `all` adapts a component to some text, scores it and makes a package of it.
+  `weights` and `bert-weights` train the weights that are in the wheel. docs/training.md describes them.
 
 vars:
-  data: corpus
+  # maxent, svm, bert or hmm. With -ginza after it, the pipeline has GiNZA's components too.
+  component: maxent
+  # What `all` reads: the assets, or any folder of paragraphed text.
+  text: assets/public
+  # The package is ja_NAME.
+  name: paraseg
+  version: 1.0.0
   gpu: -1
+  # The five corpora that `weights` and `bert-weights` read.
+  data: corpora
+  soseki: https://raw.githubusercontent.com/aozorahack/aozorabunko_text/0984f7dc18a2270bdfd2ff99bf14fd1b3ebb4f65/cards/000148/files
 
-directories: [training, metrics]
+directories: [corpus, training, metrics, packages]
+
+assets:
+  - dest: assets/public/ldcc-20140209.tar.gz
+    url: https://www.rondhuit.com/download/ldcc-20140209.tar.gz
+    description: livedoor ニュースコーパス, NHN Japan, collected by RONDHUIT. CC BY-ND 2.1 JP. We have no checksum for it.
+  - dest: assets/public/soseki/kusamakura.txt
+    url: "${vars.soseki}/776_ruby_6020/776_ruby_6020.txt"
+    checksum: 24d6c02d60adeccc603a3aed4d152fda
+    description: 夏目漱石, 草枕, from Aozora Bunko. Public domain.
+  - dest: assets/public/soseki/botchan.txt
+    url: "${vars.soseki}/752_ruby_2438/752_ruby_2438.txt"
+    checksum: 0767c387c2c815844f2dd202b3995a34
+    description: 夏目漱石, 坊っちゃん, from Aozora Bunko. Public domain.
+  - dest: assets/public/soseki/neko.txt
+    url: "${vars.soseki}/789_ruby_5639/789_ruby_5639.txt"
+    checksum: dd8e69abea6639906484d44f282da816
+    description: 夏目漱石, 吾輩は猫である, from Aozora Bunko. Public domain.
 
 workflows:
-  weights: [train-maxent, train-svm, train-hmm, bundle, evaluate]
+  all: [convert, train, evaluate, package]
+  weights: [train-maxent, train-svm, train-hmm, bundle, evaluate-bundled]
   bert-weights: [train-bert, bundle-bert, evaluate-bert]
 
 commands:
+  - name: convert
+    help: Read the text, and hold some of it out.
+    script:
+      - python assets/check.py
+      - python -m spacy_paraseg convert "${vars.text}" --output corpus
+    deps: ["${vars.text}"]
+    outputs: [corpus/train.spacy, corpus/dev.spacy]
+
+  - name: train
+    help: Adapt the component's bundled weights.
+    script:
+      - python -m spacy train configs/${vars.component}.cfg --output training/${vars.component} --paths.train corpus/train.spacy --paths.dev corpus/dev.spacy --gpu-id ${vars.gpu} --verbose
+    deps: ["configs/${vars.component}.cfg", corpus/train.spacy, corpus/dev.spacy]
+    outputs: ["training/${vars.component}/model-best"]
+
+  - name: evaluate
+    help: Score the model on the text that was held out.
+    script:
+      - python -m spacy_paraseg evaluate corpus/dev.spacy --model training/${vars.component}/model-best --output metrics/${vars.component}.json
+    deps: ["training/${vars.component}/model-best", corpus/dev.spacy]
+    outputs: ["metrics/${vars.component}.json"]
+
+  - name: package
+    help: Make a wheel of the pipeline.
+    script:
+      - python -m spacy package training/${vars.component}/model-best packages --name ${vars.name} --version ${vars.version} --build wheel --force
+    deps: ["training/${vars.component}/model-best"]
+    outputs: ["packages/ja_${vars.name}-${vars.version}/dist"]
+
   - name: train-maxent
     help: Train para_maxent.
     script:
-      - python -m spacy train configs/maxent.cfg --output training/maxent --paths.data "${vars.data}" --verbose
-    deps: [configs/maxent.cfg, "${vars.data}"]
-    outputs: [training/maxent/model-best]
+      - python -m spacy train configs/bundled/maxent.cfg --output training/bundled/maxent --paths.data "${vars.data}" --verbose
+    deps: [configs/bundled/maxent.cfg, "${vars.data}"]
+    outputs: [training/bundled/maxent/model-best]
 
   - name: train-svm
     help: Train para_svm.
     script:
-      - python -m spacy train configs/svm.cfg --output training/svm --paths.data "${vars.data}" --verbose
-    deps: [configs/svm.cfg, "${vars.data}"]
-    outputs: [training/svm/model-best]
+      - python -m spacy train configs/bundled/svm.cfg --output training/bundled/svm --paths.data "${vars.data}" --verbose
+    deps: [configs/bundled/svm.cfg, "${vars.data}"]
+    outputs: [training/bundled/svm/model-best]
 
   - name: train-hmm
     help: Train para_hmm's default method.
     script:
-      - python -m spacy train configs/hmm.cfg --output training/hmm --paths.data "${vars.data}" --verbose
-    deps: [configs/hmm.cfg, "${vars.data}"]
-    outputs: [training/hmm/model-best]
+      - python -m spacy train configs/bundled/hmm.cfg --output training/bundled/hmm --paths.data "${vars.data}" --verbose
+    deps: [configs/bundled/hmm.cfg, "${vars.data}"]
+    outputs: [training/bundled/hmm/model-best]
 
   - name: bundle
     help: Copy the trained weights into the package.
     script:
-      - python -c "import shutil; shutil.copy('training/maxent/model-best/para_maxent/model', 'spacy_paraseg/models/weights/maxent.msgpack')"
-      - python -c "import shutil; shutil.copy('training/svm/model-best/para_svm/model', 'spacy_paraseg/models/weights/svm.msgpack')"
-      - python -c "import shutil; shutil.copy('training/hmm/model-best/para_hmm/model', 'spacy_paraseg/models/weights/hmm.msgpack')"
-    deps: [training/maxent/model-best, training/svm/model-best, training/hmm/model-best]
+      - python -c "import shutil; shutil.copy('training/bundled/maxent/model-best/para_maxent/model', 'spacy_paraseg/models/weights/maxent.msgpack')"
+      - python -c "import shutil; shutil.copy('training/bundled/svm/model-best/para_svm/model', 'spacy_paraseg/models/weights/svm.msgpack')"
+      - python -c "import shutil; shutil.copy('training/bundled/hmm/model-best/para_hmm/model', 'spacy_paraseg/models/weights/hmm.msgpack')"
+    deps: [training/bundled/maxent/model-best, training/bundled/svm/model-best, training/bundled/hmm/model-best]
     outputs: [spacy_paraseg/models/weights]
 
-  - name: evaluate
+  - name: evaluate-bundled
     help: Score the trained models on the test splits.
     script:
-      - python benchmarks/quality.py "${vars.data}" --model training/maxent/model-best --output metrics/maxent
-      - python benchmarks/quality.py "${vars.data}" --model training/svm/model-best --output metrics/svm
-      - python benchmarks/topics.py "${vars.data}" --model training/hmm/model-best --output metrics/hmm
-    deps: [training/maxent/model-best, training/svm/model-best, training/hmm/model-best]
-    outputs: [metrics/maxent, metrics/svm, metrics/hmm]
+      - python benchmarks/quality.py "${vars.data}" --model training/bundled/maxent/model-best --output metrics/bundled/maxent
+      - python benchmarks/quality.py "${vars.data}" --model training/bundled/svm/model-best --output metrics/bundled/svm
+      - python benchmarks/topics.py "${vars.data}" --model training/bundled/hmm/model-best --output metrics/bundled/hmm
+    deps: [training/bundled/maxent/model-best, training/bundled/svm/model-best, training/bundled/hmm/model-best]
+    outputs: [metrics/bundled/maxent, metrics/bundled/svm, metrics/bundled/hmm]
 
   - name: train-bert
     help: Train para_bert. If it is stopped, the same command goes on from the last checkpoint.
     script:
-      - python -m spacy train configs/bert.cfg --output training/bert --paths.data "${vars.data}" --gpu-id ${vars.gpu} --verbose
-    deps: [configs/bert.cfg, "${vars.data}", spacy_paraseg/models/weights/maxent.msgpack]
-    outputs: [training/bert/model-best]
+      - python -m spacy train configs/bundled/bert.cfg --output training/bundled/bert --paths.data "${vars.data}" --gpu-id ${vars.gpu} --verbose
+    deps: [configs/bundled/bert.cfg, "${vars.data}", spacy_paraseg/models/weights/maxent.msgpack]
+    outputs: [training/bundled/bert/model-best]
 
   - name: bundle-bert
     help: Copy para_bert's weights into the package.
     script:
-      - python -c "import shutil; shutil.copy('training/bert/model-best/para_bert/model', 'spacy_paraseg/models/weights/bert.msgpack')"
-    deps: [training/bert/model-best]
+      - python -c "import shutil; shutil.copy('training/bundled/bert/model-best/para_bert/model', 'spacy_paraseg/models/weights/bert.msgpack')"
+    deps: [training/bundled/bert/model-best]
     outputs: [spacy_paraseg/models/weights/bert.msgpack]
 
   - name: evaluate-bert
     help: Score para_bert on the test splits.
     script:
-      - python benchmarks/quality.py "${vars.data}" --model training/bert/model-best --output metrics/bert
-    deps: [training/bert/model-best]
-    outputs: [metrics/bert]
+      - python benchmarks/quality.py "${vars.data}" --model training/bundled/bert/model-best --output metrics/bundled/bert
+    deps: [training/bundled/bert/model-best]
+    outputs: [metrics/bundled/bert]

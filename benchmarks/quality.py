@@ -2,15 +2,14 @@
 
 import argparse
 import json
-from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
 import spacy
 
 import spacy_paraseg
-from spacy_paraseg.evaluation.metrics import score_breaks
-from spacy_paraseg.training.corpus import read_paragraphs
+from spacy_paraseg.corpora.files import read_documents
+from spacy_paraseg.evaluation.measures import score
 
 TRAINED_ON = ["fiction", "news", "wikipedia", "speech", "reports"]
 UNSEEN = ["manual"]
@@ -30,8 +29,8 @@ def make_predictor(model, pipeline, shares):
 
 def sample(documents, budget):
     """Evenly spaced documents that spaCy's own tokenizer can take, of about `budget` characters in all."""
-    short = [paragraphs for paragraphs in documents if sum(map(len, paragraphs)) <= 12_000]
-    return short[:: max(1, sum(len(text) for paragraphs in short for text in paragraphs) // budget)]
+    short = [document for document in documents if document.chars <= 12_000]
+    return short[:: max(1, sum(document.chars for document in short) // budget)]
 
 
 def main():
@@ -50,12 +49,12 @@ def main():
     for name in TRAINED_ON + UNSEEN:
         if not (file := options.data / name / f"{options.split}.jsonl.gz").exists():
             continue
-        documents = list(read_paragraphs(file))
+        documents = list(read_documents(file))
         documents = sample(documents, options.sample) if options.sample else documents
-        texts = ["".join(paragraphs) for paragraphs in documents]
+        texts = [document.text for document in documents]
         starts = [predict(text) for text in texts]
-        true_starts = [accumulate(map(len, paragraphs[:-1])) for paragraphs in documents]
-        scores = score_breaks(zip(texts, true_starts, starts, strict=True))
+        true_starts = [document.breaks("paragraphs") for document in documents]
+        scores = score(zip(texts, true_starts, starts, strict=True), "paragraphs")
         mcc[name] = scores["mcc"]
         print(f"| {name} | {scores['mcc']:.3f} | {scores['f']:.3f} | {scores['rate']:.2f} |", flush=True)
         if options.output:

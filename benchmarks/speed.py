@@ -12,8 +12,8 @@ import spacy
 from threadpoolctl import threadpool_limits
 
 import spacy_paraseg
+from spacy_paraseg.corpora.files import read_documents
 from spacy_paraseg.text.sudachi import analyse
-from spacy_paraseg.training.corpus import read_paragraphs
 
 BASELINE = 'spacy.blank("ja"), tokenising only'
 ROUNDS = 3
@@ -46,7 +46,7 @@ def print_speeds(contenders, inputs, baseline, rounds=ROUNDS):
 
 
 def read_texts(data, corpus):
-    return ["".join(paragraphs) for paragraphs in read_paragraphs(data / corpus / "test.jsonl.gz")]
+    return [document.text for document in read_documents(data / corpus / "test.jsonl.gz")]
 
 
 def compare(inputs):

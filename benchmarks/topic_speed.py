@@ -10,7 +10,7 @@ from speed import ROUNDS, seconds
 from threadpoolctl import threadpool_limits
 
 import spacy_paraseg
-from spacy_paraseg.training.corpus import read_paragraphs
+from spacy_paraseg.corpora.files import read_documents
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 
@@ -52,7 +52,7 @@ def main():
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     news, mixed, fiction = (
-        ["".join(d) for d in read_paragraphs(data / name / "test.jsonl.gz")]
+        [document.text for document in read_documents(data / name / "test.jsonl.gz")]
         for name in ("news", "news-mixed", "fiction")
     )
     book = "".join(fiction)

@@ -8,11 +8,13 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import spacy
 
 import spacy_paraseg
-from spacy_paraseg.evaluation.metrics import score_topics, window_errors
-from spacy_paraseg.training.corpus import read_sections
+from spacy_paraseg.corpora.files import read_documents
+from spacy_paraseg.evaluation.measures import score
+from spacy_paraseg.evaluation.tally import windows
 
 CORPORA = ["news-mixed", "wikipedia", "reports", "manual"]
 FEWEST_SECTIONS = 3
@@ -35,13 +37,12 @@ def japanese(options):
         if not (file := options.data / name / f"{options.split}.jsonl.gz").exists():
             continue
         results, lines = [], []
-        for sections in read_sections(file):
-            text = "".join(paragraph for section in sections for paragraph in section.paragraphs)
-            starts = predict(text)
+        for document in read_documents(file):
+            starts = predict(document.text)
             lines.append(json.dumps({"starts": starts}) + "\n")
-            if len(sections) >= FEWEST_SECTIONS:
-                results.append((text, accumulate(section.chars for section in sections[:-1]), starts))
-        scores = score_topics(results)
+            if len(document.sections) >= FEWEST_SECTIONS:
+                results.append((document.text, document.breaks("topics"), starts))
+        scores = score(results, "topics")
         print(f"| {name} | {scores['f']:.3f} | {scores['pk']:.3f} | {scores['rate']:.2f} |", flush=True)
         if options.output:
             options.output.mkdir(parents=True, exist_ok=True)
@@ -60,7 +61,8 @@ def choi(options):
             true = set(accumulate(section.count("\n") for section in sections))
             found = {text.count("\n", 0, topic.start_char) for topic in nlp(text)._.topics}
             gaps = range(1, text.count("\n"))
-            pk[document["genre"]].append(mean(window_errors([g in true for g in gaps], [g in found for g in gaps])))
+            counts = windows(np.isin(gaps, list(true)), np.isin(gaps, list(found)))
+            pk[document["genre"]].append(float(counts["pk"] / counts["windows"]))
     print("| sentences in a segment | Pk |\n| --- | --- |")
     for lengths, values in sorted(pk.items()):
         print(f"| {lengths} | {mean(values):.3f} |")

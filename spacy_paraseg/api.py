@@ -7,18 +7,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import spacy
 from spacy.language import Language
 
 from .decode.paragraphs import paragraphs_of_topics
 from .decode.results import Division, Segment
-from .models.architectures import DEFAULT_MODELS
 from .models.sample import Sample
 from .pipeline import tokenizer
 from .pipeline.component import Segmenter
 from .pipeline.docs import DocWords
+from .pipeline.loading import lean_pipeline, load_trained
 from .pipeline.topics import TopicSegmenter
-from .settings import Settings
+from .settings import MODELS, Settings
 from .text.view import make_view
 
 __all__ = ["Segment", "Splitter", "load", "split"]
@@ -47,11 +46,11 @@ def split(
 def load(model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any) -> Language:
     """A new pipeline for a model, with the arguments of `split`. A bundled model gets our tokenizer and no parser."""
     topic_config = {} if method is None else {"method": method}
-    if model in DEFAULT_MODELS:
-        nlp = spacy.blank("ja", config={"nlp": {"tokenizer": {"@tokenizers": tokenizer.NAME, "lean": True}}})
+    if model in MODELS:
+        nlp = lean_pipeline()
         nlp.add_pipe(f"para_{model}", config=topic_config if model == "hmm" else {})
     else:
-        nlp = _load_trained(os.fspath(model))
+        nlp = load_trained(os.fspath(model))
     name, segmenter, for_topics = _find_segmenters(nlp, model)
     if topics and not for_topics:
         nlp.add_pipe("para_hmm", before=name, config=topic_config)
@@ -71,7 +70,7 @@ class Splitter:
     """A model and checked settings, for many texts. It builds no Doc unless the model needs a parse."""
 
     def __init__(self, model: ModelName, *, topics: bool = False, method: str | None = None, **settings: Any) -> None:
-        saved = None if model in DEFAULT_MODELS else Path(model, "meta.json")
+        saved = None if model in MODELS else Path(model, "meta.json")
         saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
         self._nlp = _shared_pipeline(os.fspath(model), bool(topics), method, saved_at)
         _, self._segmenter, self._for_topics = _find_segmenters(self._nlp, model)
@@ -79,12 +78,16 @@ class Splitter:
         for segmenter in filter(None, (self._segmenter, self._for_topics)):
             segmenter.check_trained()
 
+    @property
+    def unit(self) -> str:
+        """What the model itself returns."""
+        return "topics" if self._segmenter is self._for_topics else "paragraphs"
+
     def split(self, text: str, format: str = "text") -> list[Segment]:
-        """What the model itself returns: paragraphs, or a topic model's topics."""
         _, paragraphs, topics = self.divide(text, format)
         if not topics:
             return paragraphs
-        if self._segmenter is self._for_topics:
+        if self.unit == "topics":
             return topics
         starts = [topic.start for topic in topics]
         homes = ((paragraph, topics[bisect_right(starts, paragraph.start) - 1]) for paragraph in paragraphs)
@@ -120,21 +123,6 @@ class Splitter:
 def _shared_pipeline(model: str, topics: bool, method: str | None, saved_at: int | None) -> Language:
     """`saved_at` only keys the cache, so that a retrained model is read again."""
     return load(model, topics=topics, method=method)
-
-
-def _load_trained(model: str) -> Language:
-    folder = (
-        spacy.util.get_package_path(model) if model.isidentifier() and spacy.util.is_package(model) else Path(model)
-    )
-    if not (folder / "meta.json").is_file():
-        hint = f"; did you mean {folder / 'model-best'}?" if (folder / "model-best").is_dir() else ""
-        raise FileNotFoundError(
-            f"model {model!r} is not {', '.join(DEFAULT_MODELS)}, or a pipeline's folder or package{hint}"
-        )
-    try:
-        return spacy.load(model)
-    except ValueError as error:
-        raise ValueError(f"model {model!r}: {str(error).strip()}") from error
 
 
 def _find_segmenters(nlp: Language, model: ModelName) -> tuple[str, Segmenter, TopicSegmenter | None]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any
 
+MODELS = ("maxent", "svm", "bert", "hmm")
+CORPUS_FORMATS = ("text", "markdown", "aozora", "livedoor", "jsonl", "docbin")
 LINE_BREAKS = ("auto", "keep", "ignore")
 #: The ways in which para_hmm can find topics.
 METHODS = ("default", "cohesion", "texttiling", "repetition", "unigram", "naive", "absent", "poisson", "supervised")

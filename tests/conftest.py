@@ -1,5 +1,7 @@
+import io
 import json
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,7 @@ import spacy
 from hypothesis import HealthCheck, settings
 
 from spacy_paraseg import split
+from spacy_paraseg.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -19,6 +22,27 @@ ROOT = Path(__file__).parent.parent
 @pytest.fixture(scope="session")
 def root():
     return ROOT
+
+
+@pytest.fixture(scope="session")
+def newsletters():
+    return ROOT / "assets" / "newsletters"
+
+
+@pytest.fixture
+def command(capsysbinary, monkeypatch, tmp_path):
+    """Runs `paraseg` in an empty folder, and gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        try:
+            status = main(list(map(str, arguments)))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *(stream.decode() for stream in capsysbinary.readouterr())
+
+    return run
 
 
 @pytest.fixture(scope="session")
@@ -82,6 +106,25 @@ def toy_corpus(toy_documents, tmp_path_factory):
         for split_name, documents in (("train", toy_documents[:32]), ("dev", toy_documents[32:])):
             lines = [json.dumps({"sections": [{"paragraphs": document}]}) + "\n" for document in documents]
             (folder / name / f"{split_name}.jsonl").write_text("".join(lines))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def house_style(tmp_path_factory):
+    """Twenty files, and five more under `unseen`, whose paragraphs start at each sentence about a horse."""
+    folder, chooser = tmp_path_factory.mktemp("house style"), random.Random(0)
+
+    def sentence(animals):
+        words = map(chooser.choice, (animals, ["庭", "森", "川", "町", "丘", "浜"], ["歩く", "走る", "眠る", "遊ぶ"]))
+        return "{}が{}で{}。".format(*words)
+
+    for number in range(25):
+        paragraphs = (
+            sentence("馬") + "".join(sentence("猫犬鳥") for _ in range(chooser.randint(2, 7))) for _ in range(30)
+        )
+        file = folder / ("seen" if number < 20 else "unseen") / f"{number}.txt"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("\n\n".join(paragraphs) + "\n", "utf-8")
     return folder
 
 

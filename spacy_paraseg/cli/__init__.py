@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from . import split
+from . import convert, evaluate, split, train
 
 
 class _Parser(argparse.ArgumentParser):
@@ -19,7 +19,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="paraseg", description="Divide Japanese text into paragraphs and topics.")
     parser.add_argument("--version", action="version", version=version("spacy-paraseg"))
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
-    split.add_command(commands.add_parser("split", help="divide files or standard input", description=split.__doc__))
+    add, arguments = commands.add_parser, sys.argv[1:] if arguments is None else arguments
+    split.add_command(add("split", help="divide files or standard input", description=split.__doc__))
+    train.add_command(add("train", help="train a model on your own text", description=train.__doc__), arguments)
+    evaluate.add_command(add("evaluate", help="score and compare models", description=evaluate.__doc__))
+    convert.add_command(add("convert", help="make DocBin files for spaCy's commands", description=convert.__doc__))
     options = parser.parse_args(arguments)
     try:
         options.run(options)
@@ -31,6 +35,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except (OSError, ValueError, ImportError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
-        print("paraseg:", " ".join(cause.splitlines()), file=sys.stderr)
+        print("paraseg:", " ".join(filter(None, map(str.strip, cause.splitlines()))), file=sys.stderr)
         return 1
     return 0

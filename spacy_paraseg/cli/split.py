@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from ..settings import LINE_BREAKS, METHODS, Settings
+from .arguments import encoding, not_empty
 
 _SUFFIXES = {"text": ".txt", "markdown": ".md", "jsonl": ".jsonl"}
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".markdown": "markdown"}
@@ -52,11 +53,11 @@ def add_command(parser: argparse.ArgumentParser) -> None:
     add(
         "--output",
         "-o",
-        type=_not_empty,
+        type=not_empty,
         metavar="PATH",
         help="a file or, for several inputs, a folder that mirrors them",
     )
-    add("--encoding", type=_encoding, metavar="NAME", help="the input's encoding; output is always UTF-8")
+    add("--encoding", type=encoding, metavar="NAME", help="the input's encoding; output is always UTF-8")
     parser.set_defaults(run=run)
 
 
@@ -98,12 +99,6 @@ def run(options: argparse.Namespace) -> None:
             write_whole(target, converted([path]))
 
 
-def _not_empty(path: str) -> str:
-    if not path:
-        raise argparse.ArgumentTypeError("the path is empty")
-    return path
-
-
 def _is_standard_output(path: str) -> bool:
     """Replacing /dev/stdout would lose what a file that it appends to already holds."""
     return path == "-" or (Path(path).exists() and os.path.samestat(Path(path).stat(), os.fstat(1)))
@@ -111,14 +106,6 @@ def _is_standard_output(path: str) -> bool:
 
 def _format_of(path: Path) -> str:
     return _FORMATS.get(path.suffix.lower(), "text")
-
-
-def _encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except LookupError:
-        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}") from None
-    return name
 
 
 def _checked_format(path: Path, given: str | None) -> str:

@@ -1,4 +1,4 @@
-"""The scorers that `spacy train` and `nlp.evaluate` use."""
+"""The scorers that `spacy train`, `spacy evaluate` and `nlp.evaluate` use."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -10,31 +10,29 @@ from spacy.util import registry
 
 from ..pipeline.attributes import PARAGRAPHS, TOPICS
 from ..pipeline.factories import PARAGRAPH_SCORER, TOPIC_SCORER
-from .metrics import score_breaks, score_topics
+from .measures import score
 
 Scores = dict[str, float | None]
 
 
-def _score(
-    group: str, prefix: str, measure: Callable[..., dict[str, float]], examples: Iterable[Example], **options: Any
-) -> Scores:
-    """The measures over the examples whose reference has the span group; None if none has."""
-    labelled = [example for example in examples if group in example.reference.spans]
-    scores = measure((eg.reference.text, _breaks(eg.reference, group), _breaks(eg.predicted, group)) for eg in labelled)
+def _score(unit: str, prefix: str, fewest: int, examples: Iterable[Example], **options: Any) -> Scores:
+    """The measures over the examples whose reference has `fewest` of the spans; None if none has."""
+    labelled = [example for example in examples if len(example.reference.spans.get(unit, ())) >= fewest]
+    scores = score(((e.reference.text, _breaks(e.reference, unit), _breaks(e.predicted, unit)) for e in labelled), unit)
     return {f"{prefix}_{name}": value if labelled else None for name, value in scores.items()}
 
 
 def _breaks(doc: Doc, group: str) -> list[int]:
-    return [span.start_char for span in doc.spans.get(group, ())][1:]
+    return sorted(span.start_char for span in doc.spans.get(group, ()) if len(span))[1:]
 
 
 @registry.scorers(PARAGRAPH_SCORER)
 def configure_paragraph_scorer() -> Callable[..., Scores]:
-    """`para_mcc`, `para_f` and `para_rate`."""
-    return partial(_score, PARAGRAPHS, "para", score_breaks)
+    """`para_mcc`, `para_f` and the other measures."""
+    return partial(_score, PARAGRAPHS, "para", 1)
 
 
 @registry.scorers(TOPIC_SCORER)
 def configure_topic_scorer() -> Callable[..., Scores]:
-    """`topic_f`, `topic_pk` and `topic_rate`."""
-    return partial(_score, TOPICS, "topic", score_topics)
+    """`topic_f`, `topic_pk` and the others. A document with no headings may well have topics, so it is left out."""
+    return partial(_score, TOPICS, "topic", 2)

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 import charset_normalizer
 
@@ -18,7 +18,7 @@ _JAPANESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff9f]")
 _NOT_TEXT = re.compile("\0|\x1b\\$[B@]")
 
 
-def read_text(stream: BinaryIO, encoding: str | None) -> str:
+def read_text(stream: IO[bytes], encoding: str | None) -> str:
     """Read one document, without its byte order mark. Line ends stay as they are."""
     data = stream.read(_MAX_DOCUMENT_BYTES + 1)
     if len(data) > _MAX_DOCUMENT_BYTES:

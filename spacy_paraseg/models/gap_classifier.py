@@ -11,6 +11,8 @@ from thinc.api import Model, NumpyOps
 
 from ..text.tokens import Floats
 from . import classifiers
+from .adaptation import FROM_NOTHING
+from .context import network
 from .context.inputs import Inputs
 from .context.learning import Lesson, hold_out
 from .features import sparse
@@ -87,6 +89,10 @@ class _Labelled(NamedTuple):
     answers: NDArray[np.bool_]
     weight: float
 
+    @property
+    def lesson(self) -> Lesson:
+        return Lesson.of_breaks(self.run.inputs, self.answers, self.weight)
+
 
 def _labelled_runs(model: GapModel, samples: Iterable[Sample]) -> Iterator[_Labelled]:
     for sample in samples:
@@ -95,11 +101,21 @@ def _labelled_runs(model: GapModel, samples: Iterable[Sample]) -> Iterator[_Labe
                 yield _Labelled(_Run.of(model, sample, part), sample.answers[part], sample.weight)
 
 
+def adapt(model: GapModel, lessons: Iterable[Lesson], changes: dict[str, Any]) -> None:
+    if model.attrs["recipe"]["features"] or model.attrs["recipe"]["degree"] > 1:
+        raise ValueError(f"a model with feature sets or a kernel can't be adapted; {FROM_NOTHING}")
+    classifier = np.concatenate([np.asarray(model.get_param(name)) for name in ("weights", "bias")])
+    network.adapt(model.layers[0], list(lessons), classifier[:, None], changes)
+
+
 def _fit(fit: Callable[..., classifiers.Parameters], model: GapModel, X: Iterable[Sample] = (), Y: None = None) -> None:
+    if (changes := model.attrs.get("adaptation")) is not None:
+        adapt(model, (item.lesson for item in _labelled_runs(model, X)), changes)
+        return
     data, lessons = list(_labelled_runs(model, X)), []
     if model.layers:
         taught, data = hold_out(data, sum(len(item.answers) for item in data))
-        lessons = [Lesson(item.run.inputs, item.answers[:, None].astype(np.int8), item.weight) for item in taught]
+        lessons = [item.lesson for item in taught]
     # A run's first gap has no sentence before it.
     answers = np.concatenate([np.zeros(0, bool), *(item.answers[1:] for item in data)])
     if min(breaks := answers.sum(), len(answers) - breaks) < classifiers.FOLDS:

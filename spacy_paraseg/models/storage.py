@@ -1,5 +1,6 @@
 """The saved form of a model: MessagePack, with no pickle."""
 
+import zlib
 from importlib.resources import files
 from typing import Any
 
@@ -7,36 +8,45 @@ import srsly
 from thinc.api import Model
 
 FORMAT_VERSION = 1
+#: The name of the wheel's weights, as a place for training to start.
+BUNDLED = "bundled"
 
 
 def dump(model: Model) -> bytes:
+    weights = model.to_bytes()
     data: bytes = srsly.msgpack_dumps(
-        {"format": FORMAT_VERSION, "recipe": model.attrs["recipe"], "weights": model.to_bytes()}
+        {"format": FORMAT_VERSION, "recipe": model.attrs["recipe"], "checksum": zlib.crc32(weights), "weights": weights}
     )
     return data
 
 
 def restore(model: Model, data: bytes) -> None:
-    saved = _unpack(data)
+    recipe, weights = _unpack(data)
     for setting in ("method", "form"):
-        if (found := saved["recipe"].get(setting)) != (wanted := model.attrs["recipe"].get(setting)):
+        if (found := recipe.get(setting)) != (wanted := model.attrs["recipe"].get(setting)):
             raise ValueError(f"it was saved with the {setting} {found}, not {wanted}")
-    model.from_bytes(saved["weights"])
+    model.from_bytes(weights)
 
 
-def restore_bundled(model: Model, kind: str) -> None:
-    """Load the wheel's weights, unless the config asks for another model than the one they were fitted for."""
-    saved = _unpack((files(__package__) / "weights" / f"{kind}.msgpack").read_bytes())
-    if saved["recipe"] == model.attrs["recipe"]:
-        model.from_bytes(saved["weights"])
+def restore_if_alike(model: Model, data: bytes) -> bool:
+    """Load the weights, unless the config asks for another model than the one they were fitted for."""
+    recipe, weights = _unpack(data)
+    if is_alike := recipe == model.attrs["recipe"]:
+        model.from_bytes(weights)
+    return is_alike
 
 
-def _unpack(data: bytes) -> dict[str, Any]:
+def bundled(kind: str) -> bytes:
+    return (files(__package__) / "weights" / f"{kind}.msgpack").read_bytes()
+
+
+def _unpack(data: bytes) -> tuple[dict[str, Any], bytes]:
     try:
-        saved: dict[str, Any] = srsly.msgpack_loads(data)
-        version = saved["format"]
+        saved = srsly.msgpack_loads(data)
+        if (version := saved["format"]) <= FORMAT_VERSION:
+            if zlib.crc32(saved["weights"]) != saved["checksum"]:
+                raise ValueError("the checksum is wrong")
+            return dict(saved["recipe"]), saved["weights"]
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError("the saved model is damaged") from error
-    if version != FORMAT_VERSION:
-        raise ValueError(f"the saved model has format {version}, which needs a newer spacy-paraseg")
-    return saved
+    raise ValueError(f"the saved model has format {version}, which needs a newer spacy-paraseg")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,14 @@ from thinc.api import Model
 from ..decode.paragraphs import find_paragraphs, gap_probabilities
 from ..decode.results import Segment
 from ..decode.segments import Prior
-from ..models import storage
+from ..models import adaptation, storage
+from ..models.progress import progress
 from ..models.sample import Sample, TrueTopics, answers_at
 from ..settings import Settings
 from ..text.view import View
 from .attributes import PARAGRAPHS, SENTENCES, TOPICS, set_extensions
 from .docs import STARTS_ARE_OURS, DocWords, starts_are_ours
+from .loading import load_trained
 
 #: Keys of `Doc.user_data` that a corpus reader may set: how much a reference counts in training,
 WEIGHT = "paraseg_weight"
@@ -42,6 +45,7 @@ class Segmenter(Pipe):
     def __init__(
         self,
         name: str,
+        kind: str,
         model: Model,
         *,
         settings: Settings,
@@ -52,6 +56,7 @@ class Segmenter(Pipe):
         if sentences not in ("mended", "doc"):
             raise ValueError(f"sentences must be mended or doc, not {sentences!r}")
         self.name = name
+        self.kind = kind
         self.model = model
         self.settings = settings
         self.prior = prior
@@ -120,18 +125,29 @@ class Segmenter(Pipe):
         *,
         nlp: Language | None = None,
         corpus: Callable[[Language], Iterable[Example]] | None = None,
+        start: str | None = None,
+        epochs: int | None = None,
+        learn_rate: float | None = None,
     ) -> None:
         """Fit the model, in one go, to the examples that have what it needs: paragraphs, topics or just text.
 
         `corpus` takes the place of `get_examples`, of which spaCy passes only 100 when it streams. If none has it, as
         with the dummy that `nlp.initialize()` makes, a trained model stays as it is.
+
+        `start` names weights to adapt: "bundled", or a trained pipeline. `epochs` and `learn_rate` govern that.
         """
         if not (needs := self.model.attrs["needs"]):
             return
+        changes = adaptation.checked(start, epochs=epochs, learn_rate=learn_rate)
         examples = corpus(nlp) if corpus and nlp else get_examples()
         usable = (example for example in examples if _has(example.reference, needs))
         if (first := next(usable, None)) is not None:
-            self.model.initialize(X=self._samples(chain([first], usable), nlp))
+            origin = self._start_from(start) if start else "nothing"
+            self.model.attrs.update(started_from=origin, adaptation=changes)
+            self.model.initialize(X=self._samples(progress(chain([first], usable), "Reading", "documents"), nlp))
+            if nlp:
+                record = {"format": storage.FORMAT_VERSION, "started_from": self.model.attrs["started_from"]}
+                nlp.meta.setdefault("paraseg", {})[self.name] = record
         elif not self.model.attrs["trained"]:
             wanted = needs if needs == "text" else f'reference.spans["{needs}"]'
             raise ValueError(f"{self.name} has no weights, and no example has {wanted} to learn from")
@@ -149,6 +165,23 @@ class Segmenter(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Segmenter":
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
+
+    def _start_from(self, start: str) -> str:
+        """Take over the weights, and say whose they were."""
+        if start == storage.BUNDLED:
+            data, origin = (
+                storage.bundled(self.kind),
+                f"the bundled {self.kind} of spacy-paraseg {version('spacy-paraseg')}",
+            )
+        else:
+            pipes = (pipe for _, pipe in load_trained(start).pipeline if isinstance(pipe, Segmenter))
+            if (earlier := next((pipe for pipe in pipes if pipe.kind == self.kind), None)) is None:
+                raise ValueError(f"the pipeline {start!r} has no para_{self.kind} to start from")
+            before = earlier.model.attrs.get("started_from", f"the bundled {self.kind}")
+            data, origin = earlier.to_bytes(), f"the pipeline {Path(start).resolve().name}, which started from {before}"
+        if not storage.restore_if_alike(self.model, data):
+            raise ValueError(f"the {start} weights were fitted for other model settings; {adaptation.FROM_NOTHING}")
+        return origin
 
     def _samples(self, examples: Iterable[Example], nlp: Language | None) -> Iterator[Sample]:
         # spaCy runs no component before `initialize`.

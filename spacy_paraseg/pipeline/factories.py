@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from importlib.metadata import version
 from typing import Any
 
 from spacy.language import Language
@@ -17,6 +18,10 @@ from .component import Segmenter
 from .topics import TopicSegmenter
 
 PARAGRAPH_SCORER, TOPIC_SCORER = "spacy_paraseg.paragraph_scorer.v1", "spacy_paraseg.topic_scorer.v1"
+_NAME = "spacy-paraseg"
+# The columns of the training table, and their weights in its score.
+_PARAGRAPH_COLUMNS = {"para_mcc": 1.0, "para_precision": 0.0, "para_recall": 0.0, "para_f": 0.0, "para_rate": 0.0}
+_TOPIC_COLUMNS = {"topic_f": 1.0, "topic_f_near": 0.0, "topic_pk": 0.0, "topic_window_diff": 0.0, "topic_rate": 0.0}
 
 
 def _register(kind: str, prior: Prior, scorer: str, weights: dict[str, float], **config: Any) -> Callable[..., Any]:
@@ -36,12 +41,21 @@ def _register(kind: str, prior: Prior, scorer: str, weights: dict[str, float], *
     )
 
 
-def _prepare(model: Model, kind: str, bundled: bool, prior: dict[str, float]) -> Prior:
+def _prepare(nlp: Language, model: Model, kind: str, bundled: bool, prior: dict[str, float]) -> Prior:
     if unknown := prior.keys() - asdict(Prior()).keys():
         raise ValueError(f"prior has no key {unknown.pop()}; its keys are {', '.join(asdict(Prior()))}")
     if bundled and not model.attrs["trained"]:
-        storage.restore_bundled(model, kind)
+        storage.restore_if_alike(model, storage.bundled(kind))
+    _require(nlp, kind)
     return Prior(**prior)
+
+
+def _require(nlp: Language, kind: str) -> None:
+    """`spacy package` would leave out the extra, and would bar the later releases that open the model too."""
+    listed = nlp.meta.get("requirements", [])
+    extra = "[bert]" if kind == "bert" or any(line.startswith(f"{_NAME}[bert]") for line in listed) else ""
+    others = [line for line in listed if not line.startswith(_NAME)]
+    nlp.meta["requirements"] = [*others, f"{_NAME}{extra}>={version(_NAME)}"]
 
 
 def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Callable[..., Segmenter]:
@@ -62,10 +76,10 @@ def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Cal
         settings = Settings(
             max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks
         )
-        checked = _prepare(model, kind, bundled, prior)
-        return component(name, model, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
+        checked = _prepare(nlp, model, kind, bundled, prior)
+        return component(name, kind, model, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
 
-    _register(kind, Prior(), PARAGRAPH_SCORER, {"para_mcc": 1.0, "para_f": 0.0, "para_rate": 0.0})(make_segmenter)
+    _register(kind, Prior(), PARAGRAPH_SCORER, _PARAGRAPH_COLUMNS)(make_segmenter)
     return make_segmenter
 
 
@@ -74,7 +88,7 @@ make_svm = _paragraph_factory("svm")
 make_bert = _paragraph_factory("bert", BatchSegmenter)
 
 
-@_register("hmm", TOPIC_PRIOR, TOPIC_SCORER, {"topic_f": 1.0, "topic_pk": 0.0, "topic_rate": 0.0}, method="default")
+@_register("hmm", TOPIC_PRIOR, TOPIC_SCORER, _TOPIC_COLUMNS, method="default")
 def make_hmm(
     nlp: Language,
     name: str,
@@ -92,5 +106,5 @@ def make_hmm(
 ) -> TopicSegmenter:
     settings = Settings(max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks)
     chosen = model(method)
-    checked = _prepare(chosen, "hmm", bundled, prior)
-    return TopicSegmenter(name, chosen, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
+    checked = _prepare(nlp, chosen, "hmm", bundled, prior)
+    return TopicSegmenter(name, "hmm", chosen, settings=settings, prior=checked, sentences=sentences, scorer=scorer)

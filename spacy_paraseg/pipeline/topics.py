@@ -40,10 +40,9 @@ class TopicSegmenter(Segmenter):
     def check_trained(self) -> None:
         if not self.model.attrs["trained"]:
             raise ValueError(
-                f"the method {self.method} has no weights for this config, so train it first: run `spacy train "
-                f"configs/{'hmm' if self.method == 'default' else 'tajima'}.cfg --components.para_hmm.method "
-                f"{self.method} --paths.data FOLDER --output MODEL` in the project's source, or call "
-                "nlp.initialize(get_examples); docs/topics.md has both"
+                f"the method {self.method} has no weights for this config, so train it first: run `paraseg train "
+                f"FOLDER --output MODEL --model hmm --from-scratch --components.para_hmm.method {self.method}`, "
+                "or call nlp.initialize(get_examples); docs/topics.md has both"
             )
 
     def topics(self, sample: Sample, settings: Settings) -> list[Segment]:

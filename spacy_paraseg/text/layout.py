@@ -13,7 +13,7 @@ from .wrapping import find_wraps
 
 # This many lines of one sentence each are a habit of typing, not paragraphs.
 MIN_SENTENCE_RUN = 20
-_MIN_SENTENCE_SHARE = 0.85
+MIN_SENTENCE_SHARE = 0.85
 _MAX_HEADING_CHARS = 40
 
 _INNER_STOP = re.compile(r"[。｡]|．(?!\d)")
@@ -66,8 +66,8 @@ def _join_sentence_runs(lines: list[Line], roles: list[Role]) -> None:
         if len(run) < MIN_SENTENCE_RUN or 2 * roles[first : last - 1].count(Role.WRAP) > len(run):
             continue
         punctuated = 2 * sum(line.is_finished for line in run) > len(run)
-        single = [_is_one_sentence(line.text) for line in run]
-        if sum(single) < _MIN_SENTENCE_SHARE * len(run) or not (punctuated or _are_captions(run)):
+        single = [is_one_sentence(line.text) for line in run]
+        if sum(single) < MIN_SENTENCE_SHARE * len(run) or not (punctuated or _are_captions(run)):
             continue
         plain = [one and not _stands_alone(line, punctuated) for line, one in zip(run, single, strict=True)]
         for i, (above, below) in enumerate(pairwise(run)):
@@ -116,14 +116,14 @@ def _stands_alone(line: Line, punctuated: bool) -> bool:
     return punctuated and not line.is_finished and last not in COMMAS
 
 
-def _is_one_sentence(line: str) -> bool:
+def is_one_sentence(line: str) -> bool:
     inner_stops = [stop.start() for stop in _INNER_STOP.finditer(line, 0, len(line) - 2)]
     return not inner_stops or not outside(inner_stops, find_quotations(line))
 
 
 def is_bare_heading(line: str) -> bool:
     """Whether a stripped line could be a heading with no mark: a short phrase that is not a sentence."""
-    is_short_phrase = len(line) <= _MAX_HEADING_CHARS and not is_finished(line) and _is_one_sentence(line)
+    is_short_phrase = len(line) <= _MAX_HEADING_CHARS and not is_finished(line) and is_one_sentence(line)
     return is_short_phrase and line[-1] not in COMMAS and not SPEAKER.match(line)
 
 

@@ -9,15 +9,18 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
+from ..corpora.document import Document, Section
+from ..corpora.files import read_documents
 from ..pipeline.component import UNRELATED, WEIGHT
-from .corpus import Reader, Section, find_split, make_example, read_sections
+from .examples import Reader, make_example
+from .weighted import find_split
 
 _SHORTEST_EXCERPT_CHARS = 60
 
 
 @registry.readers("spacy_paraseg.MixedCorpus.v1")
 def configure_mixed_corpus(
-    path: Path,
+    path: Path | None,
     split: str,
     texts: dict[str, int],
     min_documents: int = 10,
@@ -44,10 +47,10 @@ def configure_mixed_corpus(
         for name, count in texts.items():
             if not count:
                 continue
-            file = find_split(Path(path, name), split)
+            file = find_split(path, name, split)
             pool = [
                 document
-                for document in map(_as_one, read_sections(file))
+                for document in map(_as_one, read_documents(file))
                 if (not labels or document.label in labels) and (excerpts or document.chars <= (max_chars or math.inf))
             ]
             if len(pool) < min_documents:
@@ -64,8 +67,8 @@ def configure_mixed_corpus(
     return read
 
 
-def _as_one(sections: list[Section]) -> Section:
-    return Section([paragraph for section in sections for paragraph in section.paragraphs], sections[0].label)
+def _as_one(document: Document) -> Section:
+    return Section(document.paragraphs, document.sections[0].label)
 
 
 def _excerpt(document: Section, max_chars: int, chooser: random.Random) -> Section:

@@ -1,26 +1,14 @@
-import io
 import json
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
-from spacy_paraseg.cli import main
-
 
 @pytest.fixture
-def paraseg(capsysbinary, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        try:
-            status = main(["split", *arguments])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *(stream.decode() for stream in capsysbinary.readouterr())
-
-    return run
+def paraseg(command):
+    return partial(command, "split")
 
 
 def test_pipes_work_in_any_locale_and_help_loads_no_spacy(pieces, wall):

@@ -11,8 +11,9 @@ from spacy.util import registry
 from thinc.api import Model, NumpyOps
 
 from ...text.tokens import Floats
-from .. import storage
+from .. import gap_classifier, storage
 from ..architectures import make_maxent
+from ..context.learning import Lesson
 from ..context.network import make_context
 from ..sample import Sample
 from .recipe import Recipe
@@ -81,11 +82,19 @@ def _score(shares: dict[str, float], model: BertModel, samples: Sequence[Sample]
 
 
 def _fit(checkpoints: Path | None, model: BertModel, X: Iterable[Sample] = (), Y: None = None) -> None:
-    from .fitting import fit
+    from .adapting import adapt
+    from .fitting import fit, read_runs
 
     shim: Any = model.shims[0]
+    if (changes := model.attrs.get("adaptation")) is not None:
+        adapt(shim, runs := read_runs(X), changes, checkpoints)
+        for linear in model.layers:
+            gap_classifier.adapt(linear, (Lesson.of_breaks(run.inputs, run.answers, run.weight) for run in runs), {})
+        return
     fit(shim, Recipe(**model.attrs["recipe"]), X, checkpoints)
     # The model keeps its own copy, so that it scores the same when a later release has another para_maxent.
     for linear in model.layers:
-        storage.restore_bundled(linear, "maxent")
+        storage.restore_if_alike(linear, storage.bundled("maxent"))
+    borrowed = " and the bundled maxent" if model.layers else ""
+    model.attrs["started_from"] = f"the encoder {Path(model.attrs['recipe']['encoder']).name}{borrowed}"
     model.attrs["trained"] = True

@@ -57,10 +57,14 @@ class NetworkShim(Shim):
 
     def keep(self, network: nn.Module, files: dict[str, bytes], recipe: Recipe, shape: tuple[int, int]) -> None:
         """Take a trained network by way of its saved form, so that it scores the same before and after saving."""
+        self._keep(network, {"recipe": vars(recipe), "encoder": files, "evidence": shape})
+
+    def replace_weights(self, network: nn.Module) -> None:
+        self._keep(network, srsly.msgpack_loads(self._saved))
+
+    def _keep(self, network: nn.Module, saved: dict[str, Any]) -> None:
         weights = safetensors.torch.save(_to_bytes_each(network.state_dict()))
-        self.from_bytes(
-            srsly.msgpack_dumps({"recipe": vars(recipe), "encoder": files, "evidence": shape, "weights": weights})
-        )
+        self.from_bytes(srsly.msgpack_dumps(saved | {"weights": weights}))
 
     def to_bytes(self) -> bytes:
         return self._saved

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
-from spacy.util import logger
 from thinc.api import Adam
 
+from ..progress import progress
 from ..vocabulary import Keys
 from .encoder import encode, initial_weights
 from .inputs import VECTORS, Inputs, Matrix
@@ -20,7 +20,7 @@ Answers = NDArray[np.int8]
 Item = TypeVar("Item")
 
 _EXCERPT_SENTENCES = 64
-_BATCH_EXCERPTS = 24
+_BATCH_EXCERPTS, _FEWEST_STEPS = 24, 300
 _HOLD_OUT_EVERY = (4, 20)
 _HELD_OUT_GAPS = 5000
 
@@ -31,6 +31,30 @@ class Lesson(NamedTuple):
     answers: Answers
     #: The chance that an excerpt of it is used in an epoch.
     weight: float
+
+    @classmethod
+    def of_breaks(cls, inputs: Inputs, breaks: NDArray[np.bool_], weight: float) -> "Lesson":
+        return cls(inputs, breaks[:, None].astype(np.int8), weight)
+
+
+class Student(NamedTuple):
+    """A network in training."""
+
+    #: The vectors of the cues and words.
+    table: Matrix
+    #: The encoder's layers.
+    weights: dict[str, Matrix]
+    #: `W` and `b` of a logistic output for each question.
+    output: dict[str, Matrix]
+
+    def loss(self, lessons: Sequence[Lesson]) -> float:
+        """The log loss, summed over the known answers."""
+        total = 0.0
+        for inputs, answers, weight in lessons:
+            features, _ = encode(self.weights, inputs.embedded(self.table, 1.0), inputs.run_lengths)
+            log_odds = features @ self.output["W"] + self.output["b"]
+            total += weight * float(((np.logaddexp(0, log_odds) - log_odds * answers) * (answers >= 0))[1:].sum())
+        return total
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,16 +91,38 @@ def choose_vocabulary(runs: Sequence[Inputs], rows: int, min_documents: int) -> 
     return np.union1d(keys[commonest[counts[commonest] >= min_documents]], np.zeros(1, np.uint32))
 
 
-def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix, dict[str, Matrix]]:
-    """Train under logistic outputs, which are then dropped. Returns the table of vectors and the encoder's weights."""
+def seeded_generator() -> np.random.Generator:
     # spaCy seeds numpy's global generator from the config.
-    random = np.random.default_rng(np.random.randint(1 << 31))
+    return np.random.default_rng(np.random.randint(1 << 31))
+
+
+def untrained(lesson: Lesson, rows: int, recipe: Recipe, random: np.random.Generator) -> Student:
     table = random.normal(0, 0.01, (rows, recipe.vector_width)).astype(np.float32)
     table[0] = 0
-    squared_gradients = np.ones_like(table)
-    weights = initial_weights(lessons[0].inputs.embedded(table, 1.0).shape[1], recipe.width, recipe.depth, random)
-    questions = lessons[0].answers.shape[1]
+    weights = initial_weights(lesson.inputs.embedded(table, 1.0).shape[1], recipe.width, recipe.depth, random)
+    questions = lesson.answers.shape[1]
     output = {"W": np.zeros((recipe.width, questions), np.float32), "b": np.zeros(questions, np.float32)}
+    return Student(table, weights, output)
+
+
+def choose_batch(lessons: Sequence[Lesson], epochs: int) -> int:
+    """A small corpus takes smaller batches, or a new network would get too few steps to learn anything."""
+    excerpts = epochs * sum(1 + len(lesson.answers) // _EXCERPT_SENTENCES for lesson in lessons)
+    return min(_BATCH_EXCERPTS, max(1, excerpts // _FEWEST_STEPS))
+
+
+def learn(
+    student: Student,
+    lessons: Sequence[Lesson],
+    recipe: Recipe,
+    random: np.random.Generator,
+    *,
+    batch_excerpts: int,
+    with_output: bool = True,
+) -> None:
+    """Change the student's arrays in place."""
+    table, weights, output = student
+    squared_gradients = np.ones_like(table)
     optimizer = Adam(recipe.learn_rate, L2=recipe.weight_decay, grad_clip=0, use_averages=False)
     scale = 1 / (1 - recipe.word_dropout)
 
@@ -86,8 +132,8 @@ def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix,
     def dropout(array: Matrix) -> Matrix:
         return np.divide(survivors(array, recipe.dropout), 1 - recipe.dropout, dtype=np.float32)
 
-    for epoch in range(recipe.epochs):
-        for done, inputs, answers in _batches(lessons, random):
+    for epoch in progress(range(recipe.epochs), "Training", "epochs"):
+        for done, inputs, answers in _batches(lessons, batch_excerpts, random):
             cues, words = (keys * survivors(keys, recipe.word_dropout) for keys in (inputs.cues, inputs.words))
             inputs = replace(inputs, cues=cues, words=words)
             features, backprop = encode(weights, inputs.embedded(table, scale), inputs.run_lengths, dropout)
@@ -98,14 +144,12 @@ def learn(lessons: Sequence[Lesson], rows: int, recipe: Recipe) -> tuple[Matrix,
 
             optimizer.learn_rate = recipe.learn_rate * (1 - (epoch + done) / recipe.epochs)
             gradients = {**gradients, "W": features.T @ errors, "b": errors.sum(axis=0)}
-            for name, values in (weights | output).items():
+            for name, values in (weights | output if with_output else weights).items():
                 values[...] = optimizer((0, name), values, gradients[name])[0]
             # Adagrad for the table, since a batch touches few of its rows.
             used, gradient = _table_gradient(inputs, d_inputs[:, : VECTORS * recipe.vector_width] * scale)
             squared_gradients[used] += gradient * gradient
             table[used] -= recipe.table_learn_rate * gradient / np.sqrt(squared_gradients[used])
-        logger.info("Trained the context network for %d of %d epochs", epoch + 1, recipe.epochs)
-    return table, weights
 
 
 def cut_excerpts(lessons: Sequence[Any], random: np.random.Generator) -> list[tuple[Any, int, int]]:
@@ -118,11 +162,13 @@ def cut_excerpts(lessons: Sequence[Any], random: np.random.Generator) -> list[tu
     return [excerpts[i] for i in random.permutation(len(excerpts))]
 
 
-def _batches(lessons: Sequence[Lesson], random: np.random.Generator) -> Iterator[tuple[float, Inputs, Answers]]:
+def _batches(
+    lessons: Sequence[Lesson], size: int, random: np.random.Generator
+) -> Iterator[tuple[float, Inputs, Answers]]:
     """An epoch's batches, each with the share of the epoch that is done."""
     excerpts = cut_excerpts(lessons, random)
-    for at in range(0, len(excerpts), _BATCH_EXCERPTS):
-        batch = excerpts[at : at + _BATCH_EXCERPTS]
+    for at in range(0, len(excerpts), size):
+        batch = excerpts[at : at + size]
         inputs = Inputs.join([lesson.inputs.part(start, stop) for lesson, start, stop in batch])
         yield at / len(excerpts), inputs, np.concatenate([lesson.answers[start:stop] for lesson, start, stop in batch])
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, eye_array, vstack
 from thinc.api import Model, NumpyOps
 
 from ...text.tokens import Floats, Hashes, Ints
+from ..adaptation import FROM_NOTHING
 from ..features.words import Words
 from ..sample import Sample
 from ..topics.scores import STATE_WORDS, TopicModel, TopicScores
@@ -114,6 +115,8 @@ def _classify(counts: Observations, bayes: Floats, prior: Floats) -> Observation
 
 def _fit(model: TopicModel, X: Iterable[Sample] = (), Y: None = None) -> None:
     recipe = Recipe(**model.attrs["recipe"])
+    if model.attrs.get("adaptation") is not None:
+        raise ValueError(f"the method {recipe.method} can't be adapted; {FROM_NOTHING}")
     texts, labels = [], []
     spellings: dict[int, str] = {}
     for sample in (sample for sample in X if len(sample.view.starts)):

@@ -13,6 +13,7 @@ from ...text.tokens import PARTICLE, Floats
 from ..classifiers import fit_maxent
 from ..context.inputs import Inputs, Matrix
 from ..context.learning import Answers, Lesson, hold_out
+from ..context.network import adapt
 from ..hmm.baum_welch import BaumWelch
 from ..hmm.emissions import Direction
 from ..hmm.first_guess import STRETCH_SENTENCES
@@ -146,6 +147,9 @@ def _answers(sample: Sample, topics: TrueTopics) -> Answers:
 
 
 def _fit(model: TopicModel, samples: Iterable[Sample], recipe: Recipe) -> None:
+    if (changes := model.attrs.get("adaptation")) is not None:
+        _adapt(model, samples, changes)
+        return
     lexicon, words = Lexicon.borrow(recipe.vectors)
     runs = list(_labelled_runs(samples, lexicon))
     taught, held = hold_out(runs, sum(len(run.meanings) for run in runs))
@@ -175,6 +179,20 @@ def _fit(model: TopicModel, samples: Iterable[Sample], recipe: Recipe) -> None:
     likeness = lexicon.vectors_at(slice(_COMMON_WORDS)) @ directions
     typical = np.argsort(likeness.mean(axis=1, keepdims=True) / 2 - likeness, axis=0, kind="stable")[:STATE_WORDS]
     model.attrs.update(trained=True, state_words=[[words[row] for row in rows] for rows in typical.T])
+
+
+def _adapt(model: TopicModel, samples: Iterable[Sample], changes: dict[str, Any]) -> None:
+    """Only the cues change. The words' vectors and the states stay."""
+    params: list[Any] = [model.get_param(name) for name in _PARAMETERS]
+    _, gap_weights, _, *words = params
+    runs = list(_labelled_runs(samples, Lexicon(*words)))
+    if not any((run.lesson.answers[1:, 1:] > 0).any() for run in runs):
+        raise ValueError("too little to learn from: no document has a heading between two paragraphs")
+    if not any(run.unrelated for run in runs):
+        # With no collection to learn from, the network would learn that there are none.
+        for run in runs:
+            run.lesson.answers[:, 2] = -1
+    adapt(model.layers[0], [run.lesson for run in runs], gap_weights, changes)
 
 
 def _logistic(design: Any, answers: NDArray[Any]) -> Floats:

@@ -13,7 +13,8 @@ from transformers import (
     XLMRobertaConfig,
 )
 
-from spacy_paraseg.training.corpus import Section, make_example
+from spacy_paraseg.corpora.document import Section
+from spacy_paraseg.training.examples import make_example
 
 LETTERS = "猫犬鳥馬庭森川町歩く走る眠がでさて、。◆<>/s[]SEP"
 SMALL = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "max_position_embeddings": 200}

@@ -8,11 +8,12 @@ from spacy.cli.train import train as spacy_train
 from transformers import AutoConfig, AutoModel
 
 from spacy_paraseg import split
+from spacy_paraseg.corpora.document import Section
 from spacy_paraseg.models.bert import learning
 from spacy_paraseg.models.bert.checkpoint import Checkpoint
 from spacy_paraseg.models.bert.encoder import Encoder
 from spacy_paraseg.pipeline.component import WEIGHT
-from spacy_paraseg.training.corpus import Section, make_example
+from spacy_paraseg.training.examples import make_example
 
 ALONE = {"reader_share": 0.0, "linear_share": 0.0}
 
@@ -139,7 +140,7 @@ def test_weights_that_leave_no_document_are_refused(encoders, toy_documents):
         nlp.initialize(lambda: [example])
 
 
-@pytest.mark.parametrize(("config", "epochs"), [("bert", 1), ("bert-pairs", 12)])
+@pytest.mark.parametrize(("config", "epochs"), [("bundled/bert", 1), ("papers/bert-pairs", 12)])
 def test_spacy_train_runs_the_config(root, encoders, toy_corpus, toy_documents, tmp_path, config, epochs):
     model = {"encoder": encoders["roberta"], "epochs": epochs, "learn_rate": 0.002, "batch_sentences": 32}
     overrides = {f"components.para_bert.model.{key}": value for key, value in model.items()}

@@ -22,7 +22,7 @@ def trained(request, root, labelled_corpus, tmp_path_factory):
         "corpora.train.texts": {"news": 6},
         "corpora.dev.texts": {"news": 2},
     }
-    train(root / "configs" / "tajima.cfg", folder, overrides=overrides)
+    train(root / "configs" / "papers" / "tajima.cfg", folder, overrides=overrides)
     return folder / "model-best"
 
 
@@ -85,7 +85,7 @@ def test_plain_text_is_enough_and_the_seed_fixes_the_model(story):
 @pytest.mark.parametrize("method", METHODS)
 def test_an_untrained_method_says_how_to_train_it(method):
     for use in (lambda: split("雨だ。", model="hmm", method=method), lambda: load("hmm", method=method)("")):
-        with pytest.raises(ValueError, match=f"spacy train configs/tajima.cfg --components.para_hmm.method {method}"):
+        with pytest.raises(ValueError, match=f"--from-scratch --components.para_hmm.method {method}"):
             use()
 
 

@@ -65,7 +65,7 @@ def test_weak_cues_are_judged_against_the_texts_own():
 
 def test_the_bundled_weights_are_small_and_fit_the_config(root):
     assert (root / "spacy_paraseg" / "models" / "weights" / "hmm.msgpack").stat().st_size < 10_000_000
-    config = spacy.util.load_config(root / "configs" / "hmm.cfg")["components"]["para_hmm"]
+    config = spacy.util.load_config(root / "configs" / "bundled" / "hmm.cfg")["components"]["para_hmm"]
     assert spacy.blank("ja").add_pipe("para_hmm", config={"model": config["model"]}).model.attrs["trained"]
 
 
@@ -78,7 +78,7 @@ def test_it_trains_through_spacy(root, labelled_corpus, toy_article, pieces, tmp
         **{f"corpora.train.*.{part}.corpora": {"news": 1} for part in ("documents", "speeches", "stories")},
         **{f"corpora.train.*.{part}.texts": {"news": 30} for part in ("collections", "genres", "excerpts", "notes")},
     }
-    train(root / "configs" / "hmm.cfg", tmp_path, overrides=overrides)
+    train(root / "configs" / "bundled" / "hmm.cfg", tmp_path, overrides=overrides)
     story = [toy_article(subject, random.Random(1)) for subject in ("sport", "food", "weather")]
     assert pieces("".join(story), model=tmp_path / "model-best", count=3) == story
     assert len({topic.state for topic in split("".join(story), model=tmp_path / "model-best")}) == 3
@@ -87,5 +87,5 @@ def test_it_trains_through_spacy(root, labelled_corpus, toy_article, pieces, tmp
 def test_a_changed_model_needs_training():
     nlp = spacy.blank("ja")
     nlp.add_pipe("para_hmm", config={"model": {"states": 7}})
-    with pytest.raises(ValueError, match=r"configs/hmm\.cfg"):
+    with pytest.raises(ValueError, match="--model hmm --from-scratch"):
         nlp("雨だ。")

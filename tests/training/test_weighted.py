@@ -7,7 +7,9 @@ import sys
 import pytest
 
 from spacy_paraseg import load
-from spacy_paraseg.training.corpus import Section, configure_corpus, make_example, read_paragraphs
+from spacy_paraseg.corpora.document import Section
+from spacy_paraseg.training.examples import make_example
+from spacy_paraseg.training.weighted import configure_weighted_corpus
 
 
 def test_no_trace_of_the_answers_reaches_the_model(tmp_path):
@@ -16,7 +18,7 @@ def test_no_trace_of_the_answers_reaches_the_model(tmp_path):
     )
     (tmp_path / "news").mkdir()
     (tmp_path / "news" / "dev.jsonl.gz").write_bytes(gzip.compress(f"\ufeff{line}\r\n\r\n".encode()))
-    (example,) = configure_corpus(tmp_path, "dev", {"news": 1})(load())
+    (example,) = configure_weighted_corpus(tmp_path, "dev", {"news": 1})(load())
     assert example.predicted.text == "雨だ。雪だ。風だ。"
     assert not example.predicted.spans
     assert not example.predicted.user_data
@@ -29,18 +31,9 @@ def test_a_break_inside_a_token_keeps_its_offset():
     assert example.reference.spans["paragraphs"][1].start_char == 4
 
 
-@pytest.mark.parametrize(
-    "line", ["{", "[]", '{"text": "雨"}', '{"sections": [{"paragraphs": [1]}]}', '{"sections": [{"paragraphs": "雨"}]}']
-)
-def test_a_bad_line_is_named(tmp_path, line):
-    (tmp_path / "train.jsonl").write_text("\n" + line, "utf-8")
-    with pytest.raises(ValueError, match=r"train\.jsonl, line 2"):
-        list(read_paragraphs(tmp_path / "train.jsonl"))
-
-
 def test_a_missing_corpus_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match="news has no train"):
-        list(configure_corpus(tmp_path, "train", {"news": 1})(load()))
+        list(configure_weighted_corpus(tmp_path, "train", {"news": 1})(load()))
 
 
 @pytest.mark.parametrize("kind", ["maxent", "svm"])
@@ -49,7 +42,7 @@ def test_the_project_trains_the_bundled_recipe(root, toy_corpus, tmp_path, kind)
     shutil.copytree(root / "configs", tmp_path / "configs")
     command = [sys.executable, "-m", "spacy", "project", "run", f"train-{kind}", ".", "--vars.data", str(toy_corpus)]
     subprocess.run(command, cwd=tmp_path, check=True)
-    nlp = load(tmp_path / "training" / kind / "model-best")
+    nlp = load(tmp_path / "training" / "bundled" / kind / "model-best")
     assert nlp.meta["performance"]["para_mcc"] > 0.9
     assert (
         nlp.get_pipe(f"para_{kind}").model.attrs["recipe"] == load(kind).get_pipe(f"para_{kind}").model.attrs["recipe"]

@@ -1,0 +1,69 @@
+"""Train a model on paragraphed text. The breaks in the text are the answers, so nothing needs labelling."""
+
+import argparse
+import json
+import logging
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from .arguments import not_empty
+from .corpus import add_corpus_arguments, add_split_arguments, show_progress
+
+_OVERRIDE = re.compile(r"--\w+\.[^=]+")
+_MEASURES = {"paragraphs": ("mcc", "precision", "recall", "f", "rate"), "topics": ("f", "f_near", "pk", "rate")}
+
+
+def add_command(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> None:
+    add_corpus_arguments(parser)
+    add = parser.add_argument
+    add("--output", "-o", required=True, type=not_empty, metavar="DIR", help="where to save the pipeline")
+    add("--model", metavar="M", help="what to adapt: maxent (default), svm, bert, hmm (topics), or a trained pipeline")
+    add("--from-scratch", action="store_true", help="start from nothing, which takes millions of characters to pay")
+    add("--config", metavar="FILE", help="a spaCy config, or the name of one of ours, such as maxent-ginza")
+    add_split_arguments(parser)
+    add("--gpu-id", type=int, default=-1, metavar="N", help="the GPU for bert; by default the CPU")
+    add("--verbose", action="store_true", help="show spaCy's log and its training table")
+    parser.epilog = (
+        "Any setting of the config can be overridden as in spacy train: --components.para_maxent.density 1.2"
+    )
+    for name in dict.fromkeys(found[0] for found in map(_OVERRIDE.match, arguments) if found):
+        add(name, dest=name, nargs="?", const=True, type=_value, help=argparse.SUPPRESS)
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    from ..evaluation.table import write_table
+    from ..training.configs import make_config
+    from ..training.run import train
+
+    show_progress()
+    if options.verbose:
+        logging.getLogger("spacy").setLevel(logging.INFO)
+    given = {
+        "paths.train": _one_or_all(options.files),
+        "paths.dev": _one_or_all(options.dev),
+        "corpora.train.format": options.source_format,
+        "corpora.train.encoding": options.encoding,
+        "system.seed": options.seed,
+    }
+    overrides = {name: value for name, value in given.items() if value is not None}
+    overrides |= {name.removeprefix("--"): value for name, value in vars(options).items() if _OVERRIDE.match(name)}
+    config = make_config(options.model, options.config, options.from_scratch, overrides)
+    report = train(config, Path(options.output), gpu=options.gpu_id, verbose=options.verbose)
+    print(f"Saved in {options.output}. Its score on the text that was held out:\n", file=sys.stderr)
+    print(write_table(report, _MEASURES[report["unit"]]), end="")
+
+
+def _one_or_all(paths: list[str] | None) -> str | list[str] | None:
+    """spaCy's own readers take no list."""
+    return paths[0] if paths and len(paths) == 1 else paths
+
+
+def _value(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text

@@ -1,0 +1,40 @@
+"""Markdown as a document: its headings start the topics, and its paragraphs of prose are the text."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from .document import Document
+
+_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
+# CommonMark takes ** for plain text where it touches Japanese punctuation, as in **「重要」**な.
+_UNPARSED_EMPHASIS = re.compile(r"\*\*")
+_FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]")
+# The fences of a note, in the dialects of Zenn, Qiita and Docusaurus.
+_FENCE = re.compile(r"(?m)^:{3,}.*")
+_LATIN_LINE_BREAK = re.compile(r"(?<=[!-~])\n(?=[!-~])")
+
+
+def read_markdown(text: str) -> Document:
+    return Document.of_blocks(_blocks(_PARSER.parse(text)))
+
+
+def _blocks(tokens: list[Token]) -> Iterator[str | None]:
+    for opening, content in pairwise(tokens):
+        if opening.level:
+            continue
+        if opening.type in ("heading_open", "hr"):
+            yield None
+        elif opening.type == "paragraph_open" and not content.content.startswith("[^"):
+            lines = _FENCE.sub("", "".join(map(_shown, content.children or ())))
+            yield "".join(_LATIN_LINE_BREAK.sub(" ", lines).splitlines())
+
+
+def _shown(token: Token) -> str:
+    if token.type == "text":
+        return _FOOTNOTE_MARK.sub("", _UNPARSED_EMPHASIS.sub("", token.content))
+    return {"code_inline": token.content, "softbreak": "\n", "hardbreak": "\n"}.get(token.type, "")

@@ -1,0 +1,59 @@
+"""A report as text."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from wcwidth import wcswidth
+
+from .measures import NAMES
+from .significance import FEWEST_DOCUMENTS
+
+_BASELINES = {"never": "never break", "even": "even intervals"}
+
+
+def write_table(report: dict[str, Any], measures: Collection[str] = NAMES) -> str:
+    """A row for each measure, and a column for each model, baseline and comparison."""
+    systems = [*report["models"].items(), *((_BASELINES[name], s) for name, s in report["baselines"].items())]
+    keys = [key for key in measures if key in systems[0][1]]
+    columns = [[name, *(f"{scores[key]:.3f}" for key in keys)] for name, scores in systems]
+    columns += [_differences(comparison, keys) for comparison in report["comparisons"]]
+    table = np.array([_aligned(["", *map(NAMES.get, keys)], left=True), *map(_aligned, columns)]).T
+    summary = (
+        f"{report['unit'].capitalize()} in {plural(report['documents'], 'document')} of {report['characters']:,} "
+        f"characters: {plural(report['breaks'], 'break')} among {plural(report['gaps'], 'gap')}."
+    )
+    return "\n\n".join([summary, "\n".join(map("  ".join, table)), *map(_verdict, report["comparisons"])]) + "\n"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _differences(comparison: dict[str, Any], keys: list[str]) -> list[str]:
+    intervals = comparison["intervals"]
+    cells = (
+        f"{comparison['differences'][key]:+.3f}" + (" [{:+.3f}, {:+.3f}]".format(*intervals[key]) if intervals else "")
+        for key in keys
+    )
+    return [f"{comparison['model']} - {comparison['against']}", *cells]
+
+
+def _aligned(cells: list[Any], left: bool = False) -> list[str]:
+    width = max(map(wcswidth, cells))
+    spaces = (" " * (width - wcswidth(cell)) for cell in cells)
+    return [cell + space if left else space + cell for cell, space in zip(cells, spaces, strict=True)]
+
+
+def _verdict(comparison: dict[str, Any]) -> str:
+    model, against, test = comparison["model"], comparison["against"], comparison["sign_test"]
+    intervals = (
+        "In brackets: 95% intervals, from a bootstrap over the documents."
+        if comparison["intervals"]
+        else f"A bootstrap interval needs {FEWEST_DOCUMENTS} documents or more."
+    )
+    return (
+        f"Where they differ, {model} is right at {plural(test['wins'], 'gap')} and {against} at {test['losses']:,}.\n"
+        f"One-sided sign test: p = {test['p_better']:.3g} that {model} is no better, "
+        f"and p = {test['p_worse']:.3g} that it is no worse.\n{intervals}"
+    )

@@ -1,0 +1,49 @@
+"""From a trained network to one that is adapted to a user's text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from .. import adaptation
+from .checkpoint import Checkpoint
+from .fitting import Run, fingerprint, make_lessons, seed_torch
+from .learning import Lesson, focal_loss, learn
+from .shim import NetworkShim
+
+_ADAPTING: dict[str, Any] = {
+    "epochs": 2,
+    "reader_epochs": 0,
+    "batch_sentences": 128,
+    "learn_rate": 5e-5,
+    "head_learn_rate": 3e-4,
+    "encoder_dropout": False,
+}
+
+
+def adapt(shim: NetworkShim, runs: Sequence[Run], changes: dict[str, Any], checkpoints: Path | None) -> None:
+    network, recipe, seed = shim.network, replace(shim.recipe, **_ADAPTING | changes), seed_torch()
+
+    def copied() -> adaptation.Weights:
+        return {name: values.detach().clone() for name, values in network.named_parameters()}
+
+    def tune(taught: Sequence[Lesson]) -> adaptation.Weights:
+        learn(network, taught, recipe, seed, Checkpoint(checkpoints, fingerprint(recipe, seed, network, taught)))
+        return copied()
+
+    @torch.no_grad()
+    def loss(weights: adaptation.Weights, held: Sequence[Lesson]) -> float:
+        network.eval().load_state_dict(weights, strict=False)
+        total = 0.0
+        for passage, answers, weight in held:
+            logits = torch.stack(list(network([passage]).values())).mean(0).cpu()
+            total += weight * focal_loss(logits[1:], torch.tensor(answers[1:].astype(np.int64)), 0).item()
+        return total
+
+    lessons = make_lessons(network.encoder, runs, recipe)
+    # One round is all that a CPU can afford.
+    network.load_state_dict(adaptation.adapt(copied(), lessons, tune, loss, rounds=1), strict=False)
+    shim.replace_weights(network)

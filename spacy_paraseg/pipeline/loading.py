@@ -1,0 +1,29 @@
+"""Pipelines to put a component in, and pipelines that were trained."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from ..settings import MODELS
+from . import tokenizer
+
+
+def lean_pipeline() -> Language:
+    """Our tokenizer, and nothing else."""
+    return spacy.blank("ja", config={"nlp": {"tokenizer": {"@tokenizers": tokenizer.NAME, "lean": True}}})
+
+
+def load_trained(model: str) -> Language:
+    """From a folder or a package. Nothing is downloaded."""
+    is_package = model.isidentifier() and spacy.util.is_package(model)
+    folder = spacy.util.get_package_path(model) if is_package else Path(model)
+    if not (folder / "meta.json").is_file():
+        hint = f"; did you mean {folder / 'model-best'}?" if (folder / "model-best").is_dir() else ""
+        raise FileNotFoundError(f"model {model!r} is not {', '.join(MODELS)}, or a pipeline's folder or package{hint}")
+    try:
+        return spacy.load(model)
+    except ImportError:
+        raise
+    except Exception as error:  # A damaged file fails in the way of whichever library reads it.
+        raise ValueError(f"model {model!r} can't be loaded: {str(error).strip() or 'a file is damaged'}") from error

@@ -1,0 +1,137 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_paraseg.training import run
+
+
+def files(folder):
+    return {str(file.relative_to(folder)): file.read_bytes() for file in Path(folder).rglob("*") if file.is_file()}
+
+
+def started_from(folder):
+    (record,) = json.loads(Path(folder, "meta.json").read_text())["paraseg"].values()
+    assert record["format"] == 1
+    return record["started_from"]
+
+
+def scores(command, text, *models):
+    report = json.loads(command("evaluate", text, "--json", *(f"--model={model}" for model in models))[1])
+    return [found["f" if report["unit"] == "topics" else "mcc"] for found in report["models"].values()]
+
+
+@pytest.mark.parametrize("kind", ["maxent", "svm", "bert"])
+def test_adapting_learns_a_house_style(command, house_style, kind):
+    shutil.copytree(house_style / "seen", "text")
+    status, table, log = command("train", "text", "--output", "mine", "--model", kind)
+    assert status == 0
+    assert "Documents to learn from: 1" in log
+    assert table.splitlines()[2].split()[:2] == ["bundled", "new"]
+    assert started_from("mine").startswith(f"the bundled {kind} of spacy-paraseg")
+    bundled, mine = scores(command, house_style / "unseen", kind, "mine")
+    assert bundled < 0.5 < 0.8 < mine
+
+
+def test_adapting_learns_where_topics_start(command, house_style):
+    for file in house_style.rglob("*.txt"):
+        blocks = file.read_text("utf-8").split()
+        target = Path(file.parent.name, f"{file.stem}.md")
+        target.parent.mkdir(exist_ok=True)
+        target.write_text("".join(f"# 題\n\n{block}\n\n" for block in blocks), "utf-8")
+    assert command("train", "seen", "--output", "mine", "--model", "hmm")[0] == 0
+    bundled, mine = scores(command, "unseen", "hmm", "mine")
+    assert bundled < 0.5 < 0.8 < mine
+
+
+def test_it_starts_from_nothing_with_overrides_and_goes_on_from_that(command, house_style):
+    overrides = ["--components.para_maxent.model.context.width", "16", "--components.para_maxent.max_chars=900"]
+    status, _, error = command("train", *overrides, house_style / "seen", "-o", "first")
+    assert (status, "--from-scratch" in error) == (1, True)
+    assert command("train", *overrides, house_style / "seen", "-o", "first", "--from-scratch")[0] == 0
+    assert started_from("first") == "nothing"
+    assert scores(command, house_style / "unseen", "first")[0] > 0.8
+
+    status, table, _ = command("train", house_style / "unseen", "-o", "first", "--model", "first")
+    assert table.splitlines()[2].split()[:3] == ["earlier", "bundled", "new"]
+    assert started_from("first") == "the pipeline first, which started from nothing"
+    assert spacy.load("first").get_pipe("para_maxent").settings.max_chars == 900
+
+
+def test_it_takes_a_config_file(command, house_style, root):
+    config = (root / "configs" / "svm.cfg").read_text("utf-8").replace('start = "bundled"', "start = null")
+    Path("my.cfg").write_text(config.replace('SVM.v1"', 'SVM.v1"\nfeatures = ["4"]'), "utf-8")
+    no_network = ["--components.para_svm.model.context", "null"]
+    assert command("train", house_style / "seen", "-o", "mine", "--config", "my.cfg", *no_network)[0] == 0
+    assert started_from("mine") == "nothing"
+    assert scores(command, house_style / "unseen", "mine") == [1]
+
+
+def test_the_seed_decides_the_model(command, house_style):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        command("train", house_style / "unseen", "--output", name, "--seed", seed)
+    assert files("a") == files("b")
+    assert files("a")["para_maxent/model"] != files("c")["para_maxent/model"]
+
+
+def test_the_model_holds_neither_the_text_nor_its_file_names(command, newsletters):
+    shutil.copytree(newsletters, "confidential")
+    command("train", "confidential", "--output", "mine")
+    saved = b"".join(files("mine").values())
+    assert b"para_maxent" in saved
+    for secret in (b"confidential", "駐輪場".encode(), json.dumps("駐輪場").encode(), json.dumps("読書").encode()):
+        assert secret not in saved
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["empty"], "empty: the folder has no file to read"),
+        (["nowhere"], "nowhere: No such file"),
+        (["wall.txt"], "no paragraph breaks"),
+        (["lines.txt"], "too little to learn from"),
+        (["notes", "--dev", "wall.txt"], "no paragraph breaks"),
+        (["lines.txt", "--model", "hmm"], "no document has a heading"),
+        (["notes", "--model", "nothing"], "model 'nothing' is not maxent"),
+        (["notes", "--model", "svm", "--config", "maxent"], "trains maxent, and the model is svm"),
+        (["notes", "--config", "nowhere.cfg"], "is not a file, or one of bert"),
+        (["notes", "--config", "wall.txt"], "wall.txt"),
+        (["notes", "--training.sed", "1"], "sed"),
+        (["notes", "--components.para_maxent.densty", "1"], "densty"),
+        (["notes", "--nothing.here", "1"], "nothing"),
+        (["notes", "--initialize.components.para_maxent.epochs", "0"], "epochs must be above 0"),
+    ],
+)
+def test_a_failed_run_says_why_and_keeps_the_earlier_model(command, newsletters, arguments, message):
+    shutil.copytree(newsletters, "notes")
+    Path("empty").mkdir()
+    Path("wall.txt").write_text("雨だ。" * 50, "utf-8")
+    Path("lines.txt").write_text("".join(f"\u3000{n}番だ。\n" for n in range(60)), "utf-8")
+    spacy.blank("en").to_disk("mine")
+    before = files(".")
+    status, output, error = command("train", *arguments, "--output", "mine")
+    assert (status, output) == (1, "")
+    assert error.splitlines()[-1].startswith("paraseg: ")
+    assert message in error.splitlines()[-1]
+    assert files(".") == before
+    assert not list(Path().glob(".paraseg*"))
+
+
+def test_a_run_that_is_stopped_at_the_very_end_keeps_the_earlier_model(command, newsletters, monkeypatch):
+    def stop(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(run, "evaluate", stop)
+    spacy.blank("en").to_disk("mine")
+    before = files(".")
+    assert command("train", newsletters, "--output", "mine")[0] == 130
+    assert files(".") == before
+
+
+@pytest.mark.parametrize("is_model", [True, False])
+def test_a_folder_with_other_files_is_not_replaced(command, newsletters, is_model):
+    spacy.blank("en").to_disk("mine") if is_model else Path("mine").mkdir()
+    Path("mine", "notes.txt").write_text("keep")
+    assert "holds notes.txt, which would be lost" in command("train", newsletters, "--output", "mine")[2]
