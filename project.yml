@@ -1,7 +1,7 @@
 title: spacy-paraseg
 description: >-
   `all` adapts a component to some text, scores it and makes a package of it.
-  `weights` and `bert-weights` train the weights that are in the wheel. docs/training.md describes them.
+  `weights` and `bert-weights` train the weights that are in the wheel. docs/training.md and docs/models.md describe them.
 
 vars:
   # maxent, svm, bert or hmm. With -ginza after it, the pipeline has GiNZA's components too.

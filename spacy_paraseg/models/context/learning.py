@@ -59,7 +59,7 @@ class Student(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """The network's shape and how it is trained. docs/training.md describes each setting."""
+    """The network's shape and how it is trained. docs/models.md describes each setting."""
 
     width: int
     depth: int
