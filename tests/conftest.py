@@ -1,5 +1,6 @@
 import io
 import json
+import logging
 import random
 import sys
 from pathlib import Path
@@ -33,6 +34,7 @@ def newsletters():
 def command(capsysbinary, monkeypatch, tmp_path):
     """Runs `paraseg` in an empty folder, and gives its status, output and errors."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logging.getLogger("spacy.paraseg"), "handlers", [])
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))

@@ -12,7 +12,7 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=not_empty, metavar="FILE_OR_DIR", help="text as its authors paragraphed it")
     add("--from", dest="source_format", choices=CORPUS_FORMATS, help="by default from each file's name and content")
-    add("--encoding", type=encoding, metavar="NAME", help="if not UTF-8, UTF-16, Shift_JIS or EUC-JP")
+    add("--encoding", type=encoding, metavar="NAME", help="the files' encoding, as for split")
 
 
 def add_split_arguments(parser: argparse.ArgumentParser) -> None:

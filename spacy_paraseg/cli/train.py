@@ -13,6 +13,7 @@ from .arguments import not_empty
 from .corpus import add_corpus_arguments, add_split_arguments, show_progress
 
 _OVERRIDE = re.compile(r"--\w+\.[^=]+")
+_NOTICEABLE = 0.005
 _MEASURES = {"paragraphs": ("mcc", "precision", "recall", "f", "rate"), "topics": ("f", "f_near", "pk", "rate")}
 
 
@@ -54,7 +55,18 @@ def run(options: argparse.Namespace) -> None:
     config = make_config(options.model, options.config, options.from_scratch, overrides)
     report = train(config, Path(options.output), gpu=options.gpu_id, verbose=options.verbose)
     print(f"Saved in {options.output}. Its score on the text that was held out:\n", file=sys.stderr)
-    print(write_table(report, _MEASURES[report["unit"]]), end="")
+    print(write_table(report, _MEASURES[report["unit"]]), end="", flush=True)
+    scores = {name: found[_MEASURES[report["unit"]][0]] for name, found in report["models"].items()}
+    if scores["new"] < max(scores.values()) - _NOTICEABLE:
+        print(
+            f"\nOn this text the {max(scores, key=scores.__getitem__)} model is better than the new one.",
+            file=sys.stderr,
+        )
+    if "earlier" in scores and not options.dev:
+        print(
+            "\nIf the earlier model learned from this text, both scores flatter. Give --dev to be sure.",
+            file=sys.stderr,
+        )
 
 
 def _one_or_all(paths: list[str] | None) -> str | list[str] | None:

@@ -9,7 +9,9 @@ from ..text.marks import is_finished
 
 # A line that is no sentence and is this short is a caption, a signature or a cell.
 _MAX_SCRAP_CHARS = 60
-_BULLET = re.compile(r"[・･•◦‣>＞]|[-*+＊－]\s")
+_WALL_CHARS = 1000
+_BULLET = re.compile(r"[・･](?![・･])|[•◦‣>＞]|[-*+＊－]\s")
+_MARGIN = re.compile(r"[\s\u200b\u2060\ufeff]*(?:[●○◎■□◆◇▲△▼▽▶►★☆]\s*(?=[\w「])|\d{1,3}[.．)）]\s+)?")
 # Typists put a space after ！ or ？ unless the paragraph ends there, which would give the break away.
 _SPACE_AFTER_STOP = re.compile(r"(?<=[。｡．！？!?」』])\s+(?=[^\x00-\x7f])|(?<=[。｡！？])\s+")
 
@@ -37,7 +39,7 @@ class Document(NamedTuple):
         for block in blocks:
             if block is None:
                 sections.append(Section([], label))
-            elif _is_prose(text := block.strip()):
+            elif _is_prose(text := _MARGIN.sub("", block, count=1).rstrip()):
                 sections[-1].paragraphs.append(_SPACE_AFTER_STOP.sub("", text))
         return cls([section for section in sections if section.paragraphs])
 
@@ -53,6 +55,11 @@ class Document(NamedTuple):
     @property
     def chars(self) -> int:
         return sum(section.chars for section in self.sections)
+
+    @property
+    def is_wall(self) -> bool:
+        """Whether it is too long for one paragraph, and has no more."""
+        return len(self.paragraphs) == 1 and self.chars >= _WALL_CHARS
 
     def breaks(self, unit: str) -> list[int]:
         """Where each of the `paragraphs` or `topics` but the first starts in `text`."""

@@ -1,5 +1,6 @@
 """Finding a corpus's files, in folders and archives, and reading each by its format."""
 
+import codecs
 import gzip
 import os
 import re
@@ -34,9 +35,15 @@ _SPLIT = re.compile(r"(?i)(train|dev|test)\.(?:jsonl|ndjson|spacy)")
 
 def read_documents(paths: Paths, format: str | None = None, encoding: str | None = None) -> Iterator[Document]:
     """Yield each document that has prose. A `ValueError` names the file."""
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except LookupError:
+        raise ValueError(f"unknown encoding {encoding!r}") from None
     for file in find_files(paths, format):
         with _naming(file):
+            splits: dict[str, PurePath] = {}
             for name, stream in _members(file):
+                _note_split(name, splits)
                 with _naming(None if name is file else name):
                     yield from (document for document in _read(name, stream, format, encoding) if document.sections)
 
@@ -61,10 +68,19 @@ def _files_at(path: Path, format: str | None) -> list[Path]:
     files = sorted(file for file in found if _is_wanted(file.relative_to(path), _ARCHIVES))
     if not files:
         raise ValueError(f"{path}: the folder has no file to read; those end in {', '.join([*_FORMATS, *_ARCHIVES])}")
-    if len(splits := {split[1].lower(): file for file in files if (split := _SPLIT.match(file.name))}) > 1:
-        names = " and ".join(str(file.relative_to(path)) for file in splits.values())
-        raise ValueError(f"{path}: it has the splits {names}, which must not be mixed; name the one that you mean")
+    splits: dict[str, PurePath] = {}
+    with _naming(path):
+        for file in files:
+            _note_split(file.relative_to(path), splits)
     return files
+
+
+def _note_split(name: PurePath, splits: dict[str, PurePath]) -> None:
+    if split := _SPLIT.match(name.name):
+        splits[split[1].lower()] = name
+    if len(splits) > 1:
+        names = " and ".join(map(str, splits.values()))
+        raise ValueError(f"it has the splits {names}, which must not be mixed; name the file that you mean")
 
 
 def _raise(error: OSError) -> None:
@@ -117,13 +133,12 @@ def _read(name: PurePath, stream: IO[bytes], format: str | None, encoding: str |
 
 @contextmanager
 def _naming(name: PurePath | None) -> Iterator[None]:
+    prefix = f"{name}: " if name else ""
     try:
         yield
     except (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
-        if name is None:
-            raise
-        raise ValueError(f"{name}: the archive is damaged or locked ({str(error).splitlines()[0]})") from error
+        raise ValueError(f"{prefix}the archive is damaged or locked ({str(error).splitlines()[0]})") from error
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{prefix}not {error.encoding} text; if it is in another encoding, give --encoding") from error
     except ValueError as error:
-        if name is None:
-            raise
-        raise ValueError(f"{name}: {error}") from error
+        raise ValueError(f"{prefix}{error}") from error

@@ -16,6 +16,8 @@ _UNPARSED_EMPHASIS = re.compile(r"\*\*")
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]")
 # The fences of a note, in the dialects of Zenn, Qiita and Docusaurus.
 _FENCE = re.compile(r"(?m)^:{3,}.*")
+# Text with 字下げ needs no blank line between its paragraphs.
+_INDENTED_START = re.compile("\n(?=[\u3000「『])")
 _LATIN_LINE_BREAK = re.compile(r"(?<=[!-~])\n(?=[!-~])")
 
 
@@ -31,7 +33,8 @@ def _blocks(tokens: list[Token]) -> Iterator[str | None]:
             yield None
         elif opening.type == "paragraph_open" and not content.content.startswith("[^"):
             lines = _FENCE.sub("", "".join(map(_shown, content.children or ())))
-            yield "".join(_LATIN_LINE_BREAK.sub(" ", lines).splitlines())
+            paragraphs = _INDENTED_START.split(lines) if "\n\u3000" in lines else [lines]
+            yield from ("".join(_LATIN_LINE_BREAK.sub(" ", text).splitlines()) for text in paragraphs)
 
 
 def _shown(token: Token) -> str:

@@ -27,17 +27,21 @@ def read_plain(text: str) -> Document:
     after_blank = [start in below_blank for start in starts]
     kinds = classify(blocks, after_blank)
     found = [None if kind is Kind.HEADING else block for block, kind in zip(blocks, kinds, strict=True)]
-    if _has_a_sentence_to_a_line(cleaned, blocks, sum(after_blank)):
+    if _has_a_sentence_to_a_line(cleaned, blocks, after_blank):
         return Document.of_blocks(_joined_up_to_blank_lines(found, after_blank))
     return Document.of_blocks(found)
 
 
-def _has_a_sentence_to_a_line(cleaned: CleanText, blocks: list[str], blank_lines: int) -> bool:
+def _has_a_sentence_to_a_line(cleaned: CleanText, blocks: list[str], after_blank: list[bool]) -> bool:
     """Blogs and mail often do, and mark their paragraphs with blank lines. An indent marks one too."""
     sentences = list(filter(is_finished, blocks))
     is_indented = any(cleaned.source[seam.end - 1] == "\u3000" for seam in cleaned.seams)
     single = sum(map(is_one_sentence, sentences))
-    return bool(blank_lines) and not is_indented and single >= MIN_SENTENCE_SHARE * len(sentences)
+    has_blank_lines = any(
+        blank and is_finished(a) and is_finished(b)
+        for (a, b), blank in zip(pairwise(blocks), after_blank[1:], strict=True)
+    )
+    return has_blank_lines and not is_indented and single >= MIN_SENTENCE_SHARE * len(sentences)
 
 
 def _joined_up_to_blank_lines(lines: list[str | None], after_blank: list[bool]) -> Iterator[str | None]:

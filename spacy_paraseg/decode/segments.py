@@ -47,6 +47,10 @@ class Prior:
         """The threshold as log-odds."""
         return math.log(self.threshold / (1 - self.threshold))
 
+    def leaning(self, log_odds: float) -> "Prior":
+        """The prior under which every break is worth this much more."""
+        return replace(self, threshold=1 / (1 + math.exp(log_odds - self.bar))) if log_odds else self
+
 
 class Gaps(NamedTuple):
     """Places in the source where a segment may start, and what a break at each is worth."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..api import Splitter
 from ..corpora.document import Document
-from ..models.progress import progress
+from ..models.progress import logger, progress
 from ..text.tokens import Floats, Ints
 from . import genres
 from .measures import measure
@@ -40,9 +40,11 @@ def evaluate(documents: Sequence[Document], models: Mapping[str, Splitter], unit
     """The report on `paragraphs` or `topics`, ready for JSON. Each model after the first is compared with the first."""
     if unit == "topics":
         documents = [document for document in documents if len(document.sections) > 1]
-    gaps = [Gaps.of(document.text, document.breaks(unit), unit) for document in documents]
-    if not (breaks := sum(int((row.true & row.judged).sum()) for row in gaps)):
+    if not (breaks := count_breaks(documents, unit)):
         raise ValueError(no_breaks(unit))
+    if walls := sum(document.is_wall for document in documents):
+        logger.warning("Long documents with no paragraph break, where any break counts as wrong: %d", walls)
+    gaps = [Gaps.of(document.text, document.breaks(unit), unit) for document in documents]
 
     def judge(guesses: list[_Guess]) -> _Result:
         pairs = list(zip(gaps, guesses, strict=True))
@@ -73,10 +75,16 @@ def evaluate(documents: Sequence[Document], models: Mapping[str, Splitter], unit
     }
 
 
-def no_breaks(unit: str) -> str:
+def count_breaks(documents: Sequence[Document], unit: str) -> int:
+    """Those that are judged."""
+    rows = (Gaps.of(document.text, document.breaks(unit), unit) for document in documents)
+    return sum(int((row.true & row.judged).sum()) for row in rows)
+
+
+def no_breaks(unit: str, text: str = "the text") -> str:
     if unit == "topics":
-        return "the text has no topics to go by: no document has a heading between two paragraphs"
-    return "the text has no paragraph breaks to go by: put a blank line between paragraphs, and end sentences with 。"
+        return f"{text} has no topics to go by: no document has a heading between two paragraphs"
+    return f"{text} has no paragraph breaks to go by: put a blank line between paragraphs, and end sentences with 。"
 
 
 def _predict(model: Splitter, document: Document, unit: str) -> _Guess:

@@ -20,13 +20,13 @@ def write_table(report: dict[str, Any], measures: Collection[str] = NAMES) -> st
     columns += [_differences(comparison, keys) for comparison in report["comparisons"]]
     table = np.array([_aligned(["", *map(NAMES.get, keys)], left=True), *map(_aligned, columns)]).T
     summary = (
-        f"{report['unit'].capitalize()} in {plural(report['documents'], 'document')} of {report['characters']:,} "
-        f"characters: {plural(report['breaks'], 'break')} among {plural(report['gaps'], 'gap')}."
+        f"{report['unit'].capitalize()} in {_plural(report['documents'], 'document')} of {report['characters']:,} "
+        f"characters: {_plural(report['breaks'], 'break')} among {_plural(report['gaps'], 'gap')}."
     )
     return "\n\n".join([summary, "\n".join(map("  ".join, table)), *map(_verdict, report["comparisons"])]) + "\n"
 
 
-def plural(count: int, noun: str) -> str:
+def _plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
@@ -53,7 +53,7 @@ def _verdict(comparison: dict[str, Any]) -> str:
         else f"A bootstrap interval needs {FEWEST_DOCUMENTS} documents or more."
     )
     return (
-        f"Where they differ, {model} is right at {plural(test['wins'], 'gap')} and {against} at {test['losses']:,}.\n"
+        f"Where they differ, {model} is right at {_plural(test['wins'], 'gap')} and {against} at {test['losses']:,}.\n"
         f"One-sided sign test: p = {test['p_better']:.3g} that {model} is no better, "
         f"and p = {test['p_worse']:.3g} that it is no worse.\n{intervals}"
     )

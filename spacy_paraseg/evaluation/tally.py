@@ -16,6 +16,8 @@ DISTANCES, DECAY = (2, 4, 6, 8, 16), 0.2
 # Pairs further apart weigh under 1e-15 in D_e.
 _FARTHEST = 175
 _STOP = re.compile(r"[。！？](?=[^。！？」』）])")
+# Papers and old systems write their full stops so. Beside 。, these marks are mostly something else.
+_ANY_STOP = re.compile(r"(?:[！？｡]|(?<![\dＡ-Ｚａ-ｚ])．|．(?![\dＡ-Ｚａ-ｚ]))(?=[^．｡！？」』）])")
 _OPENERS = "「『"
 
 
@@ -32,7 +34,7 @@ class Gaps(NamedTuple):
     @classmethod
     def of(cls, text: str, breaks: Iterable[int], unit: str) -> "Gaps":
         """Paragraph breaks around dialogue are nearly free to find, so those are not judged."""
-        stops, true = {stop.end() for stop in _STOP.finditer(text)}, set(breaks) - {0}
+        stops, true = {stop.end() for stop in (_STOP if "。" in text else _ANY_STOP).finditer(text)}, set(breaks) - {0}
         offsets = sorted(stops | true)
         after_stop = np.array([at in stops for at in offsets], bool)
         before_speech = np.array([text[at] in _OPENERS for at in offsets], bool)

@@ -105,7 +105,8 @@ def adapt(model: GapModel, lessons: Iterable[Lesson], changes: dict[str, Any]) -
     if model.attrs["recipe"]["features"] or model.attrs["recipe"]["degree"] > 1:
         raise ValueError(f"a model with feature sets or a kernel can't be adapted; {FROM_NOTHING}")
     classifier = np.concatenate([np.asarray(model.get_param(name)) for name in ("weights", "bias")])
-    network.adapt(model.layers[0], list(lessons), classifier[:, None], changes)
+    adapted = network.adapt(model.layers[0], list(lessons), classifier[:, None], changes)
+    model.attrs["lean"] = adapted.lean(model.attrs.get("lean", 0.0))
 
 
 def _fit(fit: Callable[..., classifiers.Parameters], model: GapModel, X: Iterable[Sample] = (), Y: None = None) -> None:

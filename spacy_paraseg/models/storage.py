@@ -10,6 +10,7 @@ from thinc.api import Model
 FORMAT_VERSION = 1
 #: The name of the wheel's weights, as a place for training to start.
 BUNDLED = "bundled"
+_SET_BY_TRAINING = ("started_from", "adaptation", "lean")
 
 
 def dump(model: Model) -> bytes:
@@ -25,15 +26,23 @@ def restore(model: Model, data: bytes) -> None:
     for setting in ("method", "form"):
         if (found := recipe.get(setting)) != (wanted := model.attrs["recipe"].get(setting)):
             raise ValueError(f"it was saved with the {setting} {found}, not {wanted}")
-    model.from_bytes(weights)
+    _load(model, weights)
 
 
 def restore_if_alike(model: Model, data: bytes) -> bool:
     """Load the weights, unless the config asks for another model than the one they were fitted for."""
     recipe, weights = _unpack(data)
     if is_alike := recipe == model.attrs["recipe"]:
-        model.from_bytes(weights)
+        _load(model, weights)
     return is_alike
+
+
+def _load(model: Model, weights: bytes) -> None:
+    # thinc keeps any attribute that the saved model lacks.
+    for node in model.walk():
+        for name in _SET_BY_TRAINING:
+            node.attrs.pop(name, None)
+    model.from_bytes(weights)
 
 
 def bundled(kind: str) -> bytes:

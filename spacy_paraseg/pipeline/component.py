@@ -59,10 +59,15 @@ class Segmenter(Pipe):
         self.kind = kind
         self.model = model
         self.settings = settings
-        self.prior = prior
+        self._prior = prior
         self.sentences = sentences
         self.scorer = scorer
         set_extensions()
+
+    @property
+    def prior(self) -> Prior:
+        """An adapted model leans towards the rate at which its authors break."""
+        return self._prior.leaning(self.model.attrs.get("lean", 0.0))
 
     @property
     def needs_earlier_components(self) -> bool:
@@ -142,6 +147,7 @@ class Segmenter(Pipe):
         examples = corpus(nlp) if corpus and nlp else get_examples()
         usable = (example for example in examples if _has(example.reference, needs))
         if (first := next(usable, None)) is not None:
+            self.model.attrs["lean"] = 0.0
             origin = self._start_from(start) if start else "nothing"
             self.model.attrs.update(started_from=origin, adaptation=changes)
             self.model.initialize(X=self._samples(progress(chain([first], usable), "Reading", "documents"), nlp))

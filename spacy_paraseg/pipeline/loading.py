@@ -16,13 +16,13 @@ def lean_pipeline() -> Language:
 
 def load_trained(model: str) -> Language:
     """From a folder or a package. Nothing is downloaded."""
-    is_package = model.isidentifier() and spacy.util.is_package(model)
+    is_package = model.isidentifier() and spacy.util.is_package(model) and not Path(model, "config.cfg").is_file()
     folder = spacy.util.get_package_path(model) if is_package else Path(model)
     if not (folder / "meta.json").is_file():
         hint = f"; did you mean {folder / 'model-best'}?" if (folder / "model-best").is_dir() else ""
         raise FileNotFoundError(f"model {model!r} is not {', '.join(MODELS)}, or a pipeline's folder or package{hint}")
     try:
-        return spacy.load(model)
+        return spacy.load(model if is_package else folder)
     except ImportError:
         raise
     except Exception as error:  # A damaged file fails in the way of whichever library reads it.

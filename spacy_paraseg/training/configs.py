@@ -5,11 +5,13 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
 from spacy.util import load_config
 from thinc.api import Config
 
 from ..models.storage import BUNDLED
 from ..pipeline.loading import load_trained
+from ..pipeline.tokenizer import NAME
 from ..settings import MODELS
 
 _PACKAGE = Path(__file__).parent.parent
@@ -19,19 +21,40 @@ FOLDER = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.p
 
 def make_config(model: str | None, config: str | None, from_scratch: bool, overrides: dict[str, Any]) -> Config:
     """`model` is a kind, or a trained pipeline to go on from. `config` is a file, or the name of one of ours."""
-    earlier = None if model is None or model in MODELS else load_trained(model).config.interpolate()
-    kind = find_component(earlier)[1] if earlier else model
-    made = _read(_find_file(config or kind or "maxent"))
+    earlier = None if model is None or model in MODELS else load_trained(model)
+    kind = find_component(earlier.config)[1] if earlier else model or "maxent"
+    made = _read(_find_file(config or kind + "-ginza" * bool(earlier and "parser" in earlier.pipe_names)))
     name, configured = find_component(made)
-    if kind not in (None, configured):
+    if model and kind != configured:
         raise ValueError(f"the config {config} trains {configured}, and the model is {kind}")
-    settings = made.setdefault("initialize", {}).setdefault("components", {}).setdefault(name, {})
+    if "train" not in made.get("paths", ()):
+        raise ValueError(f"the config {config} doesn't read paths.train; run it with spacy train")
+    starts = made.setdefault("initialize", {}).setdefault("components", {})
+    settings = starts.pop(name, {})
     if earlier:
-        made["components"][name] = earlier["components"][find_component(earlier)[0]]
-    settings["start"] = None if from_scratch else model if earlier else settings.get("start", BUNDLED)
+        name = _take_pipeline(made, earlier, str(earlier.path))
+    starts[name] = settings | {"start": None if from_scratch else model if earlier else settings.get("start", BUNDLED)}
     for setting in overrides:
         _check_override(made, setting)
     return Config().from_str(made.to_str(interpolate=False), interpolate=False, overrides=overrides)
+
+
+def _take_pipeline(config: Config, earlier: Language, source: str) -> str:
+    """Give the config the earlier pipeline's components, all frozen but ours. Returns the name of ours."""
+    name, _ = find_component(earlier.config)
+    others = [other for other in earlier.component_names if other != name]
+    config["components"] = {other: {"source": source} for other in others}
+    config["components"][name] = earlier.config.interpolate()["components"][name]
+    config["nlp"].update(pipeline=list(earlier.component_names), disabled=list(earlier.disabled))
+    config["training"]["frozen_components"] = [other for other in others if other not in earlier.disabled]
+    config["initialize"]["vectors"] = source if earlier.vocab.vectors.n_keys else None
+    # spaCy's own tokenizer would refuse a long document, and ours gives the same tokens.
+    tokenizer = earlier.config["nlp"]["tokenizer"]
+    mode = tokenizer.get("split_mode") or "A"
+    config["nlp"]["tokenizer"] = (
+        tokenizer if tokenizer["@tokenizers"] == NAME else {"@tokenizers": NAME, "split_mode": mode}
+    )
+    return name
 
 
 def find_component(config: Config) -> tuple[str, str]:

@@ -12,10 +12,12 @@ from spacy.util import resolve_dot_names
 from thinc.api import Config
 
 from ..api import Splitter
+from ..corpora.document import Document
 from ..corpora.records import read_doc
-from ..evaluation.report import evaluate
+from ..evaluation.report import count_breaks, evaluate, no_breaks
 from ..models.progress import logger
 from ..models.storage import BUNDLED
+from ..pipeline.loading import lean_pipeline
 from .configs import find_component
 from .saving import replacing
 
@@ -28,14 +30,23 @@ def train(config: Config, output: Path, *, gpu: int = -1, verbose: bool = False)
     if gpu >= 0:
         spacy.require_gpu(gpu)
     with replacing(output) as draft:
+        documents = _read_dev(config)
+        if not count_breaks(documents, unit):
+            raise ValueError(no_breaks(unit, "the held-out text"))
         nlp = init_nlp(config, use_gpu=gpu)
+        if not (record := nlp.meta.get("paraseg", {}).get(name)):
+            raise ValueError(f"with these settings {name} has nothing to learn")
+        logger.info("Started from %s", record["started_from"])
         runs = draft.with_name("runs")
         runs.mkdir()
         run_loop(nlp, runs, use_gpu=gpu, stdout=sys.stderr if verbose else io.StringIO())
         (runs / "model-best").rename(draft)
-        logger.info("Started from %s", nlp.meta["paraseg"][name]["started_from"])
-        filled = nlp.config.interpolate()
-        (read_dev,) = resolve_dot_names(filled, [filled["training"]["dev_corpus"]])
-        documents = [read_doc(example.reference) for example in read_dev(nlp)]
         models = {"bundled": kind} if start in (None, BUNDLED) else {"earlier": start, "bundled": kind}
-        return evaluate(documents, {label: Splitter(m) for label, m in (models | {"new": draft}).items()}, unit)
+        report = evaluate(documents, {label: Splitter(m) for label, m in (models | {"new": draft}).items()}, unit)
+    return report | {"comparisons": report["comparisons"][-1:]}
+
+
+def _read_dev(config: Config) -> list[Document]:
+    filled = config.interpolate()
+    (read,) = resolve_dot_names(filled, [filled.get("training", {}).get("dev_corpus", "corpora.dev")])
+    return [read_doc(example.reference) for example in read(lean_pipeline())]

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import srsly
 from spacy.language import Language
@@ -22,14 +23,23 @@ def forget_corpus(nlp: Language) -> Language:
     """A copy of a pipeline without the corpus's paths, or the list of its words that spaCy keeps in the vocab."""
     config = nlp.config.copy()
     config["paths"].update(dict.fromkeys(config["paths"].keys() & _CORPUS_PATHS))
-    for settings in config["initialize"]["components"].values():
-        if settings.get("start"):
-            settings["start"] = Path(settings["start"]).name
+    for section in ("corpora", "initialize"):
+        _forget_paths(config[section])
     copy = load_model_from_config(config, meta=nlp.meta)
     for key in nlp.vocab.vectors.keys():  # noqa: SIM118
         copy.vocab.strings.add(nlp.vocab.strings[key])
     left_out = ["strings", "config"]
     return copy.from_bytes(nlp.to_bytes(exclude=left_out), exclude=left_out)
+
+
+def _forget_paths(section: dict[str, Any]) -> None:
+    for key, value in section.items():
+        if isinstance(value, dict):
+            _forget_paths(value)
+        elif key in ("path", "dev_path") and not str(value).startswith("${"):
+            section[key] = None
+        elif key in ("start", "vectors") and value and not value.startswith("${"):
+            section[key] = Path(value).name
 
 
 def check_replaceable(folder: Path) -> None:

@@ -1,7 +1,7 @@
 """A user's documents, divided into those to learn from and those to be judged on."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +15,8 @@ from ..models.progress import logger
 MAX_CHARS = 100_000
 HELD_OUT_CHARS = 300_000
 _HOLD_OUT_ONE_IN = 5
-# A document that is one paragraph of this length has not been paragraphed, and would teach a model never to break.
-_WALL_CHARS = 1000
+# This much is drawn from several places in a document, and not as one stretch.
+_WORTH_SPREADING_CHARS = 10_000
 
 #: A file, with its inode, its size, and when it last changed.
 _Version = tuple[Path, int, int, int]
@@ -37,7 +37,7 @@ def read_splits(
     held_out_chars: int = HELD_OUT_CHARS,
     seed: int = 0,
 ) -> Splits:
-    """With no `dev_path`, about a fifth of the text is held out, up to `held_out_chars`. No document is in both."""
+    """With no `dev_path`, about a fifth of the text is held out, up to `held_out_chars`."""
     if min(max_chars, held_out_chars) < 1:
         raise ValueError(f"max_chars and held_out_chars must be 1 or more, not {max_chars} and {held_out_chars}")
     train, dev = (tuple(map(_version, find_files(paths or [], format))) for paths in (path, dev_path))
@@ -60,55 +60,74 @@ def _read_once(
 ) -> Splits:
     """A run of `spacy train` asks for the corpus three times."""
 
-    def read(files: tuple[_Version, ...]) -> dict[str, Document]:
-        return {document.text: document for document in read_documents([f[0] for f in files], format, encoding)}
-
-    held = read(dev_files)
-    others = [document for text, document in read(train_files).items() if text not in held]
-    if held and not others:
-        raise ValueError("there is nothing to learn from: no document has prose that the dev text lacks")
-    train = _parts(_paragraphed(others), max_chars)
-    if dev_files:
-        splits = Splits(train, _parts(_paragraphed(list(held.values())), max_chars))
-    else:
-        splits = _hold_out(train, held_out_chars, random.Random(seed))
-    sizes = (f"{len(split):,} ({_chars(split):,} characters)" for split in splits)
+    train, dev = (
+        _paragraphed(read_documents([file[0] for file in files], format, encoding)) if files else []
+        for files in (train_files, dev_files)
+    )
+    if not dev:
+        train, dev = _hold_out(train, held_out_chars, random.Random(seed))
+    if not (train := _unlike(train, dev)):
+        raise ValueError("there is nothing to learn from: no document has prose that the held-out text lacks")
+    sizes = (f"{len(split):,} ({_chars(split):,} characters)" for split in (train, dev))
     logger.info("Documents to learn from: %s. Held out: %s.", *sizes)
-    return splits
+    return Splits(_parts(train, max_chars), _parts(dev, max_chars))
 
 
 def _chars(documents: Sequence[Document]) -> int:
     return sum(document.chars for document in documents)
 
 
-def _paragraphed(documents: list[Document]) -> list[Document]:
-    if not any(len(document.paragraphs) > 1 for document in documents):
-        raise ValueError(no_breaks("paragraphs"))
-    kept = [document for document in documents if len(document.paragraphs) > 1 or document.chars < _WALL_CHARS]
-    if walls := len(documents) - len(kept):
-        logger.warning("Long documents with no paragraph break are left out: %d of %d", walls, len(documents))
-    return kept
-
-
 def _parts(documents: Sequence[Document], max_chars: int) -> list[Document]:
     return [part for document in documents for part in document.parts(max_chars)]
 
 
+def _paragraphed(documents: Iterable[Document]) -> list[Document]:
+    """Each text once, in its most divided copy. A wall of text would teach a model never to break."""
+    copies: dict[str, Document] = {}
+    for document in documents:
+        text = document.text
+        copies[text] = max(copies.get(text, document), document, key=_divisions)
+    if not any(len(document.paragraphs) > 1 for document in copies.values()):
+        raise ValueError(no_breaks("paragraphs"))
+    kept = [document for document in copies.values() if not document.is_wall]
+    if walls := len(copies) - len(kept):
+        logger.warning("Long documents with no paragraph break are left out: %d of %d", walls, len(copies))
+    return kept
+
+
+def _divisions(document: Document) -> int:
+    return len(document.paragraphs) + len(document.sections)
+
+
+def _unlike(documents: list[Document], dev: list[Document]) -> list[Document]:
+    """Those that are not mostly paragraphs of the dev text, as another draft of one of its documents is."""
+    held = {paragraph for document in dev for paragraph in document.paragraphs}
+    return [d for d in documents if 2 * sum(len(text) for text in d.paragraphs if text in held) <= d.chars]
+
+
 def _hold_out(documents: list[Document], most_chars: int, chooser: random.Random) -> Splits:
-    """Documents with sections are drawn apart from the rest, so that both sides have topics if they can."""
-    if len(documents) < _HOLD_OUT_ONE_IN:
-        documents = _parts(documents, _chars(documents) // _HOLD_OUT_ONE_IN)
-    share = min(1 / _HOLD_OUT_ONE_IN, most_chars / _chars(documents))
+    room = min(_chars(documents) // _HOLD_OUT_ONE_IN, most_chars)
+    if not (held := _draw(documents, room, chooser)):
+        logger.info("No whole document can be spared, so parts are held out. They flatter the new model a little.")
+        documents = _parts(documents, room // _HOLD_OUT_ONE_IN if room > _WORTH_SPREADING_CHARS else room)
+        held = _draw(documents, room, chooser)
+    if not held:
+        raise ValueError("too little to learn from: there are too few paragraphs to hold some out")
+    return Splits([d for i, d in enumerate(documents) if i not in held], [documents[i] for i in sorted(held)])
+
+
+def _draw(documents: list[Document], chars: int, chooser: random.Random) -> set[int]:
+    """About this many characters. Documents with sections are drawn apart, so that both sides have topics."""
     held: set[int] = set()
+    total = _chars(documents)
     for has_sections in (True, False):
         group = [i for i, d in enumerate(documents) if len(d.paragraphs) > 1 and (len(d.sections) > 1) == has_sections]
-        room = share * sum(documents[i].chars for i in group)
+        room = chars * sum(documents[i].chars for i in group) / total
         for i in chooser.sample(group, len(group)):
             if documents[i].chars <= room:
                 held.add(i)
                 room -= documents[i].chars
         if len(group) > 1 and not held:
-            held.add(min(group, key=lambda i: documents[i].chars))
-    if not held:
-        raise ValueError("too little to learn from: there are too few paragraphs to hold some out")
-    return Splits([d for i, d in enumerate(documents) if i not in held], [documents[i] for i in sorted(held)])
+            smallest = min(group, key=lambda i: documents[i].chars)
+            held = {smallest} if documents[smallest].chars <= 2 * chars else set()
+    return held

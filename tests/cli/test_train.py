@@ -60,6 +60,28 @@ def test_it_starts_from_nothing_with_overrides_and_goes_on_from_that(command, ho
     assert spacy.load("first").get_pipe("para_maxent").settings.max_chars == 900
 
 
+@pytest.mark.parametrize("base", ["lean", "ginza"])
+def test_going_on_from_a_pipeline_keeps_its_other_components(command, newsletters, wall, base):
+    nlp = spacy.load("ja_ginza") if base == "ginza" else spacy.blank("ja")
+    nlp.add_pipe("para_hmm")
+    nlp.add_pipe("para_maxent", name="mine")
+    nlp.to_disk(base)
+    assert command("train", newsletters, "--model", base, "--output", base)[0] == 0
+    adapted = spacy.load(base)
+    assert (adapted.component_names, adapted.disabled) == (nlp.component_names, nlp.disabled)
+    before, after = nlp(wall), adapted(wall)
+    assert [(t.text, t.dep_) for t in after] == [(t.text, t.dep_) for t in before]
+    assert [topic.text for topic in after._.topics] == [topic.text for topic in before._.topics]
+
+
+def test_text_with_academic_full_stops_trains_and_scores_alike(command, newsletters):
+    Path("papers").mkdir()
+    for file in newsletters.iterdir():
+        Path("papers", file.name).write_text(file.read_text("utf-8").translate(str.maketrans("、。", "，．")), "utf-8")
+    assert command("train", "papers", "--output", "mine")[0] == 0
+    assert scores(command, "papers", "maxent") == pytest.approx(scores(command, newsletters, "maxent"), abs=0.05)
+
+
 def test_it_takes_a_config_file(command, house_style, root):
     config = (root / "configs" / "svm.cfg").read_text("utf-8").replace('start = "bundled"', "start = null")
     Path("my.cfg").write_text(config.replace('SVM.v1"', 'SVM.v1"\nfeatures = ["4"]'), "utf-8")
@@ -78,7 +100,7 @@ def test_the_seed_decides_the_model(command, house_style):
 
 def test_the_model_holds_neither_the_text_nor_its_file_names(command, newsletters):
     shutil.copytree(newsletters, "confidential")
-    command("train", "confidential", "--output", "mine")
+    command("train", "confidential", "--output", "mine", "--corpora.dev.path", "confidential")
     saved = b"".join(files("mine").values())
     assert b"para_maxent" in saved
     for secret in (b"confidential", "駐輪場".encode(), json.dumps("駐輪場").encode(), json.dumps("読書").encode()):
@@ -100,6 +122,8 @@ def test_the_model_holds_neither_the_text_nor_its_file_names(command, newsletter
         (["notes", "--config", "wall.txt"], "wall.txt"),
         (["notes", "--training.sed", "1"], "sed"),
         (["notes", "--components.para_maxent.densty", "1"], "densty"),
+        (["notes", "--model", "hmm", "--components.para_hmm.method", "cohesion"], "nothing to learn"),
+        (["notes", "--corpora.train.encoding", "nope"], "unknown encoding"),
         (["notes", "--nothing.here", "1"], "nothing"),
         (["notes", "--initialize.components.para_maxent.epochs", "0"], "epochs must be above 0"),
     ],

@@ -80,6 +80,15 @@ def test_every_way_of_typing_gives_the_same_paragraphs_and_no_trace_of_them(read
     assert read("A.TXT", content) == [[PARAGRAPHS]]
 
 
+def test_marks_in_the_margin_go_and_a_headlines_blank_line_joins_nothing(read):
+    text = "日記\n\n●雨が降る。\n\u200b風が吹く。\n1. 窓を閉める。\n・・・静かだ。"
+    assert read("a.txt", text) == [[["雨が降る。", "風が吹く。", "窓を閉める。", "・・・静かだ。"]]]
+
+
+def test_indented_lines_are_paragraphs_in_markdown_too(read):
+    assert read("a.md", "\n".join(f"\u3000{text}" for text in PARAGRAPHS)) == [[PARAGRAPHS]]
+
+
 def test_wrapped_lines_are_joined_and_headings_start_topics(read):
     text = "第一章 装置\n\nこの装置は室内の温\n度を一定に保つために\n使われる。\n\n第二章 点検\n\n点検は年に一度行う。"
     assert read("a.txt", text) == [[["この装置は室内の温度を一定に保つために使われる。"], ["点検は年に一度行う。"]]]
@@ -148,6 +157,7 @@ def test_a_docbin_is_read_by_its_spans_or_else_its_lines(read):
             for line in ["{", "[]", '{"text": 1}', '{"sections": [{"paragraphs": "雨"}]}', r'{"text": "\ud800だ。"}']
         ),
         ("a.txt", "雨が上がった。".encode()[:-1], r"a\.txt: .*damaged byte"),
+        ("a.jsonl", '{"text": "雨だ。"}'.encode("cp932"), r"a\.jsonl: not utf-8 text; .* --encoding"),
         ("a.pdf", "%PDF", r"a\.pdf: \.pdf files are not supported"),
         ("a.spacy", "雨", r"a\.spacy: not a DocBin"),
         *((name, "雨", f"{name}: the archive is damaged") for name in ("a.zip", "a.tar.gz", "a.txt.gz")),

@@ -17,6 +17,21 @@ def test_a_fifth_is_held_out_by_the_seed_and_a_copy_is_on_one_side_only(house_st
     assert dev == read_splits(house_style / "seen").dev != read_splits(house_style / "seen", seed=1).dev
 
 
+def test_drafts_and_unbroken_copies_neither_leak_nor_replace_the_original(house_style, tmp_path):
+    for file in (house_style / "seen").iterdir():
+        (tmp_path / f"unbroken {file.name}").write_text(file.read_text("utf-8").replace("\n", ""), "utf-8")
+        (tmp_path / f"draft {file.name}").write_text(file.read_text("utf-8") + "\n終わりだ。", "utf-8")
+    train, dev = read_splits([house_style / "seen", tmp_path])
+    assert all(len(document.paragraphs) >= 30 for document in train + dev)
+    assert not {"".join(d.paragraphs[:30]) for d in train} & {"".join(d.paragraphs[:30]) for d in dev}
+
+
+def test_the_parts_of_a_long_document_stay_on_one_side(house_style):
+    whole, cut = read_splits(house_style), read_splits(house_style, max_chars=300)
+    assert len(cut.dev) > len(whole.dev)
+    assert "".join(document.text for document in cut.dev) == "".join(document.text for document in whole.dev)
+
+
 def test_dev_text_is_taken_out_of_the_training_text(house_style):
     train, dev = read_splits(house_style, house_style / "unseen")
     assert (len(train), len(dev), texts(train) & texts(dev)) == (20, 5, set())

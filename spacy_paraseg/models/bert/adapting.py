@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 
 from .. import adaptation
 from .checkpoint import Checkpoint
 from .fitting import Run, fingerprint, make_lessons, seed_torch
-from .learning import Lesson, focal_loss, learn
+from .learning import Lesson, learn
 from .shim import NetworkShim
 
 _ADAPTING: dict[str, Any] = {
@@ -24,7 +23,9 @@ _ADAPTING: dict[str, Any] = {
 }
 
 
-def adapt(shim: NetworkShim, runs: Sequence[Run], changes: dict[str, Any], checkpoints: Path | None) -> None:
+def adapt(
+    shim: NetworkShim, runs: Sequence[Run], changes: dict[str, Any], checkpoints: Path | None
+) -> adaptation.Adapted:
     network, recipe, seed = shim.network, replace(shim.recipe, **_ADAPTING | changes), seed_torch()
 
     def copied() -> adaptation.Weights:
@@ -35,15 +36,15 @@ def adapt(shim: NetworkShim, runs: Sequence[Run], changes: dict[str, Any], check
         return copied()
 
     @torch.no_grad()
-    def loss(weights: adaptation.Weights, held: Sequence[Lesson]) -> float:
+    def predict(weights: adaptation.Weights, held: Sequence[Lesson]) -> list[Any]:
         network.eval().load_state_dict(weights, strict=False)
-        total = 0.0
-        for passage, answers, weight in held:
-            logits = torch.stack(list(network([passage]).values())).mean(0).cpu()
-            total += weight * focal_loss(logits[1:], torch.tensor(answers[1:].astype(np.int64)), 0).item()
-        return total
+        verdicts = (network([lesson.passage]) for lesson in held)
+        logits = (verdict.get("reader", verdict["encoder"]).cpu().numpy() for verdict in verdicts)
+        return [pair[:, 1] - pair[:, 0] for pair in logits]
 
     lessons = make_lessons(network.encoder, runs, recipe)
     # One round is all that a CPU can afford.
-    network.load_state_dict(adaptation.adapt(copied(), lessons, tune, loss, rounds=1), strict=False)
+    adapted = adaptation.adapt(copied(), lessons, tune, predict, rounds=1)
+    network.load_state_dict(adapted.weights, strict=False)
     shim.replace_weights(network)
+    return adapted

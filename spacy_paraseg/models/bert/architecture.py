@@ -58,7 +58,7 @@ def make_bert(
     return Model(
         "bert",
         partial(_score, shares),
-        init=partial(_fit, checkpoints),
+        init=partial(_fit, shares, checkpoints),
         layers=[make_maxent([], make_context())] if form == "window" else [],
         shims=[NetworkShim()],
         attrs={"recipe": vars(recipe), "trained": False, "needs": "paragraphs"},
@@ -81,15 +81,19 @@ def _score(shares: dict[str, float], model: BertModel, samples: Sequence[Sample]
     return [log_odds(sample) for sample in samples], None
 
 
-def _fit(checkpoints: Path | None, model: BertModel, X: Iterable[Sample] = (), Y: None = None) -> None:
+def _fit(
+    shares: dict[str, float], checkpoints: Path | None, model: BertModel, X: Iterable[Sample] = (), Y: None = None
+) -> None:
     from .adapting import adapt
     from .fitting import fit, read_runs
 
     shim: Any = model.shims[0]
     if (changes := model.attrs.get("adaptation")) is not None:
-        adapt(shim, runs := read_runs(X), changes, checkpoints)
+        lean = adapt(shim, runs := read_runs(X), changes, checkpoints).lean(model.attrs.get("lean", 0.0))
         for linear in model.layers:
             gap_classifier.adapt(linear, (Lesson.of_breaks(run.inputs, run.answers, run.weight) for run in runs), {})
+            lean += shares["linear"] * (linear.attrs["lean"] - lean)
+        model.attrs["lean"] = lean
         return
     fit(shim, Recipe(**model.attrs["recipe"]), X, checkpoints)
     # The model keeps its own copy, so that it scores the same when a later release has another para_maxent.

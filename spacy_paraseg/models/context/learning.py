@@ -47,14 +47,10 @@ class Student(NamedTuple):
     #: `W` and `b` of a logistic output for each question.
     output: dict[str, Matrix]
 
-    def loss(self, lessons: Sequence[Lesson]) -> float:
-        """The log loss, summed over the known answers."""
-        total = 0.0
-        for inputs, answers, weight in lessons:
-            features, _ = encode(self.weights, inputs.embedded(self.table, 1.0), inputs.run_lengths)
-            log_odds = features @ self.output["W"] + self.output["b"]
-            total += weight * float(((np.logaddexp(0, log_odds) - log_odds * answers) * (answers >= 0))[1:].sum())
-        return total
+    def predict(self, inputs: Inputs) -> Matrix:
+        """Log-odds shaped (sentences, questions)."""
+        features, _ = encode(self.weights, inputs.embedded(self.table, 1.0), inputs.run_lengths)
+        return features @ self.output["W"] + self.output["b"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,7 +57,9 @@ def _fit(model: Model[Inputs, Matrix], X: Sequence[Lesson] = (), Y: None = None)
     _keep(model, vocabulary, student.table, student.weights)
 
 
-def adapt(model: Model[Inputs, Matrix], lessons: Sequence[Lesson], classifier: Floats, changes: dict[str, Any]) -> None:
+def adapt(
+    model: Model[Inputs, Matrix], lessons: Sequence[Lesson], classifier: Floats, changes: dict[str, Any]
+) -> adaptation.Adapted:
     """Fine-tune a trained network under the classifier that reads it, which stays as it is.
 
     `classifier` has a column of weights for each question, and its last row is the bias. `changes` are to the recipe.
@@ -78,10 +80,15 @@ def adapt(model: Model[Inputs, Matrix], lessons: Sequence[Lesson], classifier: F
         learn(student(weights), taught, recipe, random, batch_excerpts=_ADAPTING_EXCERPTS, with_output=False)
         return weights
 
+    def predict(weights: adaptation.Weights, held: Sequence[Lesson]) -> list[Any]:
+        return [student(weights).predict(lesson.inputs) for lesson in held]
+
     lessons = [lesson._replace(inputs=lesson.inputs.looked_up(vocabulary)) for lesson in lessons]
-    adapted = student(adaptation.adapt(start, lessons, tune, lambda weights, held: student(weights).loss(held)))
-    learned = adapted.table.any(axis=1) | np.isin(vocabulary, known)
-    _keep(model, vocabulary[learned], adapted.table[learned], adapted.weights)
+    adapted = adaptation.adapt(start, lessons, tune, predict)
+    table, weights, _ = student(adapted.weights)
+    learned = table.any(axis=1) | np.isin(vocabulary, known)
+    _keep(model, vocabulary[learned], table[learned], weights)
+    return adapted
 
 
 def _parameters(model: Model[Inputs, Matrix]) -> tuple[Keys, Any, float, dict[str, Matrix]]:
