@@ -9,11 +9,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import IO
 
 from ..formats.aozora import is_aozora
 from ..formats.files import read_text
+from ..models.progress import logger
 from ..settings import CORPUS_FORMATS
 from .document import Document
 from .markdown import read_markdown
@@ -65,9 +67,12 @@ def _files_at(path: Path, format: str | None) -> list[Path]:
     found = (
         Path(folder, name) for folder, _, names in os.walk(path, onerror=_raise, followlinks=True) for name in names
     )
-    files = sorted(file for file in found if _is_wanted(file.relative_to(path), _ARCHIVES))
+    visible = sorted(file for file in found if not _is_passed_over(file.relative_to(path)))
+    files = [file for file in visible if _format_of(file) or _is_archive(file)]
     if not files:
         raise ValueError(f"{path}: the folder has no file to read; those end in {', '.join([*_FORMATS, *_ARCHIVES])}")
+    if others := sorted(set(visible) - set(files)):
+        _mention(f"{path}: files of other kinds are not read: {len(others):,}, such as {others[0].name}")
     splits: dict[str, PurePath] = {}
     with _naming(path):
         for file in files:
@@ -87,10 +92,18 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def _is_wanted(name: PurePath, also: tuple[str, ...] = ()) -> bool:
-    is_hidden = any(part.startswith((".", "__MACOSX")) for part in name.parts)
-    is_known = bool(_format_of(name)) or name.name.lower().endswith(also)
-    return is_known and not is_hidden and not _NOT_CORPUS.match(name.name)
+@lru_cache
+def _mention(message: str) -> None:
+    """Once, though a run looks through its folders several times."""
+    logger.warning(message)
+
+
+def _is_passed_over(name: PurePath) -> bool:
+    return any(part.startswith((".", "__MACOSX")) for part in name.parts) or bool(_NOT_CORPUS.match(name.name))
+
+
+def _is_wanted(name: PurePath) -> bool:
+    return bool(_format_of(name)) and not _is_passed_over(name)
 
 
 def _is_archive(path: Path) -> bool:

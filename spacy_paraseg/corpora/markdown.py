@@ -8,6 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from ..text.layout import is_one_sentence
+from ..text.marks import is_finished
 from .document import Document
 
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
@@ -16,7 +18,6 @@ _UNPARSED_EMPHASIS = re.compile(r"\*\*")
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]")
 # The fences of a note, in the dialects of Zenn, Qiita and Docusaurus.
 _FENCE = re.compile(r"(?m)^:{3,}.*")
-# Text with 字下げ needs no blank line between its paragraphs.
 _INDENTED_START = re.compile("\n(?=[\u3000「『])")
 _LATIN_LINE_BREAK = re.compile(r"(?<=[!-~])\n(?=[!-~])")
 
@@ -33,8 +34,16 @@ def _blocks(tokens: list[Token]) -> Iterator[str | None]:
             yield None
         elif opening.type == "paragraph_open" and not content.content.startswith("[^"):
             lines = _FENCE.sub("", "".join(map(_shown, content.children or ())))
-            paragraphs = _INDENTED_START.split(lines) if "\n\u3000" in lines else [lines]
-            yield from ("".join(_LATIN_LINE_BREAK.sub(" ", text).splitlines()) for text in paragraphs)
+            yield from ("".join(_LATIN_LINE_BREAK.sub(" ", text).splitlines()) for text in _paragraphs(lines))
+
+
+def _paragraphs(block: str) -> list[str]:
+    """Japanese writers often leave no blank line, and show a paragraph by 字下げ or by giving it a line."""
+    if "\n\u3000" in block:
+        return _INDENTED_START.split(block)
+    lines = block.strip().splitlines()
+    is_prose = all(map(is_finished, lines)) and 2 * sum(map(is_one_sentence, lines)) < len(lines)
+    return lines if is_prose else [block]
 
 
 def _shown(token: Token) -> str:

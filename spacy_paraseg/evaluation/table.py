@@ -54,6 +54,6 @@ def _verdict(comparison: dict[str, Any]) -> str:
     )
     return (
         f"Where they differ, {model} is right at {_plural(test['wins'], 'gap')} and {against} at {test['losses']:,}.\n"
-        f"One-sided sign test: p = {test['p_better']:.3g} that {model} is no better, "
-        f"and p = {test['p_worse']:.3g} that it is no worse.\n{intervals}"
+        f"One-sided sign test of {model} being better: p = {test['p_better']:.3g}. "
+        f"Of its being worse: p = {test['p_worse']:.3g}.\n{intervals}"
     )

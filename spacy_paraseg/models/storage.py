@@ -49,6 +49,12 @@ def bundled(kind: str) -> bytes:
     return (files(__package__) / "weights" / f"{kind}.msgpack").read_bytes()
 
 
+def notices(kind: str) -> dict[str, bytes]:
+    """The credit and the licence that must travel with weights that derive from others' work."""
+    names = ("NOTICE.txt", "Apache-2.0.txt") if kind in ("bert", "hmm") else ()
+    return {name: (files(__package__) / "weights" / name).read_bytes() for name in names}
+
+
 def _unpack(data: bytes) -> tuple[dict[str, Any], bytes]:
     try:
         saved = srsly.msgpack_loads(data)

@@ -168,6 +168,8 @@ class Segmenter(Pipe):
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
         Path(path, _MODEL_FILE).write_bytes(self.to_bytes())
+        for name, text in storage.notices(self.kind).items():
+            Path(path, name).write_bytes(text)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Segmenter":
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())

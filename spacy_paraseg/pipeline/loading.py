@@ -22,7 +22,7 @@ def load_trained(model: str) -> Language:
         hint = f"; did you mean {folder / 'model-best'}?" if (folder / "model-best").is_dir() else ""
         raise FileNotFoundError(f"model {model!r} is not {', '.join(MODELS)}, or a pipeline's folder or package{hint}")
     try:
-        return spacy.load(model if is_package else folder)
+        return spacy.load(model if is_package else folder.absolute())
     except ImportError:
         raise
     except Exception as error:  # A damaged file fails in the way of whichever library reads it.

@@ -70,6 +70,8 @@ def find_component(config: Config) -> tuple[str, str]:
 def _check_override(config: Config, setting: str) -> None:
     """spaCy checks the settings of components and readers, and would let a slip in these sections pass."""
     section, _, key = setting.partition(".")
+    if section == "components" and (name := key.partition(".")[0]) not in config[section]:
+        raise ValueError(f"the config has no component {name}, only {', '.join(config[section])}")
     if section in ("paths", "system", "training", "nlp") and (key := key.partition(".")[0]) not in config.get(
         section, ()
     ):

@@ -52,7 +52,7 @@ def check_replaceable(folder: Path) -> None:
     except (ValueError, KeyError, TypeError):
         others = names
     if others:
-        raise ValueError(f"{folder}: the folder holds {min(others)}, which would be lost; give a new or empty one")
+        raise ValueError(f"{folder}: the folder holds {max(others)}, which would be lost; give a new or empty one")
 
 
 @contextmanager

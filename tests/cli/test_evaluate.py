@@ -16,7 +16,7 @@ def test_the_table_and_the_json_say_the_same(command, newsletters):
     for key, row in zip(report["models"]["svm"], table.splitlines()[3:], strict=False):
         figures = [f"{scores[key]:.3f}" for scores in (*report["models"].values(), *report["baselines"].values())]
         assert row.removeprefix(NAMES[key]).split()[:5] == [*figures, f"{comparison['differences'][key]:+.3f}"]
-    assert f"p = {comparison['sign_test']['p_better']:.3g} that svm is no better" in table
+    assert f"svm being better: p = {comparison['sign_test']['p_better']:.3g}." in table
 
 
 def test_a_topic_model_is_scored_against_the_headings(command, newsletters):

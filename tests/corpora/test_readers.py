@@ -85,8 +85,9 @@ def test_marks_in_the_margin_go_and_a_headlines_blank_line_joins_nothing(read):
     assert read("a.txt", text) == [[["雨が降る。", "風が吹く。", "窓を閉める。", "・・・静かだ。"]]]
 
 
-def test_indented_lines_are_paragraphs_in_markdown_too(read):
-    assert read("a.md", "\n".join(f"\u3000{text}" for text in PARAGRAPHS)) == [[PARAGRAPHS]]
+@pytest.mark.parametrize("between", ["\n\u3000", "\n", "  \n"])
+def test_markdown_needs_no_blank_lines_between_paragraphs(read, between):
+    assert read("a.md", between.join(PARAGRAPHS)) == [[PARAGRAPHS]]
 
 
 def test_wrapped_lines_are_joined_and_headings_start_topics(read):
