@@ -36,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (OSError, ValueError, ImportError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         # An error in a config goes on to print all of it.
-        cause = cause.partition("\n\n{'")[0].expandtabs(1)
+        cause = cause.partition("\n{'")[0].expandtabs(1)
         print("paraseg:", " ".join(filter(None, map(str.strip, cause.splitlines()))), file=sys.stderr)
         return 1
     return 0

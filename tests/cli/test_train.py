@@ -67,7 +67,7 @@ def test_going_on_from_a_pipeline_keeps_its_other_components(command, newsletter
     nlp.add_pipe("para_maxent", name="mine")
     nlp.to_disk(base)
     assert command("train", newsletters, "--model", base, "--output", base)[0] == 0
-    adapted = spacy.load(base)
+    adapted = spacy.load(Path(base))
     assert (adapted.component_names, adapted.disabled) == (nlp.component_names, nlp.disabled)
     before, after = nlp(wall), adapted(wall)
     assert [(t.text, t.dep_) for t in after] == [(t.text, t.dep_) for t in before]
@@ -139,6 +139,7 @@ def test_a_failed_run_says_why_and_keeps_the_earlier_model(command, newsletters,
     assert (status, output) == (1, "")
     assert error.splitlines()[-1].startswith("paraseg: ")
     assert message in error.splitlines()[-1]
+    assert "@factories" not in error
     assert files(".") == before
     assert not list(Path().glob(".paraseg*"))
 
