@@ -64,19 +64,19 @@ def adapt(
     lessons: Sequence[Lesson],
     tune: Callable[[Sequence[Lesson]], Weights],
     predict: Callable[[Weights, Sequence[Lesson]], Iterable[Floats]],
-    *,
-    rounds: int = _FOLDS,
+    most_gaps_for_rounds: int = 25_000,
 ) -> Adapted:
     """Each round tunes `start` on all the folds but one, and judges each step on that one. The rounds are averaged.
 
-    `predict` gives each lesson's log-odds, shaped like its answers.
+    `predict` gives each lesson's log-odds, shaped like its answers. A large corpus gets one round.
     """
     answers = _at_gaps(lesson.answers for lesson in lessons)
     if not ((answers == 0).any() and (answers == 1).any()):
         raise ValueError(f"too little to learn from: {(answers == 1).sum()} breaks among {len(answers)} gaps")
     lessons = _cut_into_folds(lessons)
-    folds = int(np.clip(sum(len(lesson.answers) for lesson in lessons) // _HELD_OUT_GAPS, _FOLDS, len(lessons)))
-    rounds = rounds if folds == _FOLDS else 1
+    gaps = sum(len(lesson.answers) for lesson in lessons)
+    folds = int(np.clip(gaps // _HELD_OUT_GAPS, _FOLDS, len(lessons)))
+    rounds = _FOLDS if gaps < most_gaps_for_rounds else 1
     mean, truths, guesses = dict.fromkeys(start, 0), [], []
     for fold in range(rounds):
         logger.info("Adapting: round %d of %d", fold + 1, rounds)

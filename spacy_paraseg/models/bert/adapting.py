@@ -10,7 +10,7 @@ import torch
 from .. import adaptation
 from .checkpoint import Checkpoint
 from .fitting import Run, fingerprint, make_lessons, seed_torch
-from .learning import Lesson, learn
+from .learning import Lesson, learn, plan
 from .shim import NetworkShim
 
 _ADAPTING: dict[str, Any] = {
@@ -21,6 +21,8 @@ _ADAPTING: dict[str, Any] = {
     "head_learn_rate": 3e-4,
     "encoder_dropout": False,
 }
+# A round over this many takes a CPU about half a minute.
+_MOST_GAPS_FOR_ROUNDS = 3000
 
 
 def adapt(
@@ -32,7 +34,9 @@ def adapt(
         return {name: values.detach().clone() for name, values in network.named_parameters()}
 
     def tune(taught: Sequence[Lesson]) -> adaptation.Weights:
-        learn(network, taught, recipe, seed, Checkpoint(checkpoints, fingerprint(recipe, seed, network, taught)))
+        network.load_state_dict(start, strict=False)
+        checkpoint = Checkpoint(checkpoints, fingerprint(recipe, seed, network, taught))
+        learn(network, plan(taught, recipe, seed), recipe, seed, checkpoint)
         return copied()
 
     @torch.no_grad()
@@ -42,9 +46,8 @@ def adapt(
         logits = (verdict.get("reader", verdict["encoder"]).cpu().numpy() for verdict in verdicts)
         return [pair[:, 1] - pair[:, 0] for pair in logits]
 
-    lessons = make_lessons(network.encoder, runs, recipe)
-    # One round is all that a CPU can afford.
-    adapted = adaptation.adapt(copied(), lessons, tune, predict, rounds=1)
+    start = copied()
+    adapted = adaptation.adapt(start, make_lessons(network.encoder, runs, recipe), tune, predict, _MOST_GAPS_FOR_ROUNDS)
     network.load_state_dict(adapted.weights, strict=False)
     shim.replace_weights(network)
     return adapted

@@ -13,15 +13,18 @@ from torch import nn
 
 from ..context.inputs import Inputs
 from ..context.learning import choose_vocabulary
+from ..progress import logger
 from ..sample import Sample
 from . import evidence
 from .checkpoint import Checkpoint
 from .encoder import Encoder
-from .learning import Lesson, learn
+from .learning import Lesson, learn, plan
 from .passage import Passage
 from .pieces import to_pieces
 from .recipe import Recipe
 from .shim import NetworkShim, make_network
+
+_FEW_STEPS = 100
 
 
 class Run(NamedTuple):
@@ -71,7 +74,10 @@ def fit(shim: NetworkShim, recipe: Recipe, samples: Iterable[Sample], checkpoint
         network.evidence.vocabulary.copy_(torch.tensor(cues.astype(np.int64)))
         network.fill_glance()
     files, checkpoint = encoder.files(), Checkpoint(checkpoints, fingerprint(recipe, seed, encoder, lessons))
-    learn(network.to(get_torch_default_device()), lessons, recipe, seed, checkpoint)
+    steps = plan(lessons, recipe, seed)
+    if (count := sum(step.with_encoder for step in steps)) < _FEW_STEPS:
+        logger.warning("The encoder gets only %d steps. To learn more, raise epochs or lower batch_sentences.", count)
+    learn(network.to(get_torch_default_device()), steps, recipe, seed, checkpoint)
     shim.keep(network, files, recipe, shape)
 
 

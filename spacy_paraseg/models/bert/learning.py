@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from spacy.util import logger
 from torch import Tensor, nn
 from tqdm import tqdm
 
 from ..context.learning import cut_excerpts
+from ..progress import logger
 from .checkpoint import Checkpoint
 from .passage import Passage
 from .recipe import Recipe
@@ -22,7 +22,6 @@ _HEAD_WEIGHT_DECAY, _ENCODER_WEIGHT_DECAY = 0.3, 0.01
 # Steps without the encoder are cheap, and take this many times as many sentences.
 _READER_BATCHES = 5
 _CHECKPOINT_SECONDS = 180
-_FEW_STEPS = 100
 
 
 class Lesson(NamedTuple):
@@ -32,7 +31,7 @@ class Lesson(NamedTuple):
     weight: float
 
 
-class _Step(NamedTuple):
+class Step(NamedTuple):
     excerpts: list[tuple[Lesson, int, int]]
     with_encoder: bool
     #: The share of its phase that is done, halfway through the step.
@@ -45,16 +44,18 @@ def focal_loss(logits: Tensor, answers: Tensor, gamma: float) -> Tensor:
     return (surprise * (-torch.expm1(-surprise)).clamp(min=1e-12) ** gamma).sum()
 
 
-def learn(network: Any, lessons: Sequence[Lesson], recipe: Recipe, seed: int, checkpoint: Checkpoint) -> None:
+def plan(lessons: Sequence[Lesson], recipe: Recipe, seed: int) -> list[Step]:
     """A window network's reader first learns without the encoder, which is far quicker. Then all of it learns."""
     random = np.random.default_rng(seed)
     reader_epochs = recipe.reader_epochs if recipe.form == "window" else 0
-    steps = _plan(lessons, reader_epochs, recipe.batch_sentences * _READER_BATCHES, False, random)
-    steps += _plan(lessons, recipe.epochs, recipe.batch_sentences, True, random)
+    steps = _phase(lessons, reader_epochs, recipe.batch_sentences * _READER_BATCHES, False, random)
+    steps += _phase(lessons, recipe.epochs, recipe.batch_sentences, True, random)
     if not (steps and steps[-1].with_encoder):
         raise ValueError("too little to learn from: the corpus weights leave no document for an epoch")
-    if (count := sum(step.with_encoder for step in steps)) < _FEW_STEPS:
-        logger.warning("The encoder gets only %d steps. To learn more, raise epochs or lower batch_sentences.", count)
+    return steps
+
+
+def learn(network: Any, steps: Sequence[Step], recipe: Recipe, seed: int, checkpoint: Checkpoint) -> None:
     optimizers = _make_optimizers(network)
     done = checkpoint.restore(network, optimizers)
     network.train().encoder.train(recipe.encoder_dropout)
@@ -81,11 +82,11 @@ def learn(network: Any, lessons: Sequence[Lesson], recipe: Recipe, seed: int, ch
             saved_at, recent = time.monotonic(), []
 
 
-def _plan(
+def _phase(
     lessons: Sequence[Lesson], epochs: int, sentences: int, with_encoder: bool, random: np.random.Generator
-) -> list[_Step]:
+) -> list[Step]:
     batches = [batch for _ in range(epochs) for batch in _batches(lessons, sentences, random)]
-    return [_Step(batch, with_encoder, (i + 0.5) / len(batches)) for i, batch in enumerate(batches)]
+    return [Step(batch, with_encoder, (i + 0.5) / len(batches)) for i, batch in enumerate(batches)]
 
 
 def _batches(
@@ -101,7 +102,7 @@ def _batches(
         yield batch
 
 
-def _losses(network: Any, step: _Step, gamma: float) -> tuple[dict[str, Tensor], int]:
+def _losses(network: Any, step: Step, gamma: float) -> tuple[dict[str, Tensor], int]:
     passages = [lesson.passage.part(start, stop) for lesson, start, stop in step.excerpts]
     verdicts = network(passages) if step.with_encoder else network(passages, with_encoder=False)
     # An excerpt's first sentence has nothing before it to go by.
@@ -127,7 +128,7 @@ def _make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
     return optimizers
 
 
-def _set_learn_rates(optimizer: torch.optim.Optimizer, recipe: Recipe, step: _Step) -> None:
+def _set_learn_rates(optimizer: torch.optim.Optimizer, recipe: Recipe, step: Step) -> None:
     """Each phase warms up and then falls to 0. The reader's larger batches bear a higher rate."""
     share = min(step.progress / _WARM_UP, (1 - step.progress) / (1 - _WARM_UP))
     encoder, head = optimizer.param_groups
