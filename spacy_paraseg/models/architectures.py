@@ -41,8 +41,9 @@ def make_maxent(features: list[str], context: Model | None = None, C: float = 1.
 
 
 @registry.architectures("spacy_paraseg.SVM.v1")
-def make_svm(features: list[str], context: Model | None = None, C: float = 1.0, degree: int = 1) -> GapModel:
+def make_svm(
+    features: list[str], context: Model | None = None, C: float = 1.0, degree: int = 1, calibrated: bool = True
+) -> GapModel:
     """A support vector machine with the kernel (x·y + 1)^degree, over the same features."""
-    return make_gap_classifier(
-        "svm", partial(classifiers.fit_svm, C=C, degree=degree), features, context, C=C, degree=degree
-    )
+    fit = partial(classifiers.fit_svm, C=C, degree=degree, calibrated=calibrated)
+    return make_gap_classifier("svm" if calibrated else "svm margins", fit, features, context, C=C, degree=degree)

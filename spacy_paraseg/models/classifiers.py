@@ -25,10 +25,10 @@ def fit_maxent(design: Design, answers: NDArray[np.bool_], weights: Floats, *, C
     return {"weights": fitted.coef_[0].astype(np.float32), "bias": fitted.intercept_.astype(np.float32)}
 
 
-def fit_svm(design: Design, answers: NDArray[np.bool_], weights: Floats, *, C: float, degree: int) -> Parameters:
-    """Fit with the kernel (x·y + 1)^degree. Margins become log-odds by Platt's method, on held-out folds."""
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import cross_val_predict
+def fit_svm(
+    design: Design, answers: NDArray[np.bool_], weights: Floats, *, C: float, degree: int, calibrated: bool = True
+) -> Parameters:
+    """Fit with the kernel (x·y + 1)^degree. Unless it is `calibrated`, its margins stand for the log-odds."""
     from sklearn.svm import SVC, LinearSVC
 
     if degree == 1:
@@ -37,14 +37,9 @@ def fit_svm(design: Design, answers: NDArray[np.bool_], weights: Floats, *, C: f
         machine = SVC(C=C, kernel="poly", degree=degree, gamma=1, coef0=1)
         sample = np.sort(np.random.default_rng(0).permutation(len(answers))[:MAX_KERNEL_GAPS])
         design, answers, weights = csr_array(design[sample]), answers[sample], weights[sample]
-    margins = cross_val_predict(
-        machine, design, answers, cv=FOLDS, method="decision_function", params={"sample_weight": weights}
-    )
-    spread = margins.std() or 1.0
-    platt = LogisticRegression().fit(margins[:, None] / spread, answers, weights)
-    slope = platt.coef_.item() / spread
+    slope, offset = _platt(machine, design, answers, weights) if calibrated else (1.0, 0.0)
     machine.fit(design, answers, weights)
-    bias = (slope * machine.intercept_ + platt.intercept_).astype(np.float32)
+    bias = (slope * machine.intercept_ + offset).astype(np.float32)
     if degree == 1:
         return {"weights": (slope * machine.coef_[0]).astype(np.float32), "bias": bias}
     support = design[machine.support_]
@@ -56,6 +51,19 @@ def fit_svm(design: Design, answers: NDArray[np.bool_], weights: Floats, *, C: f
         "support_columns": support.indices,
         "support_rows": support.indptr,
     }
+
+
+def _platt(machine: Any, design: Design, answers: NDArray[np.bool_], weights: Floats) -> tuple[float, float]:
+    """The line that turns margins into log-odds, by Platt's method on held-out folds."""
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_predict
+
+    margins = cross_val_predict(
+        machine, design, answers, cv=FOLDS, method="decision_function", params={"sample_weight": weights}
+    )
+    spread = margins.std() or 1.0
+    line = LogisticRegression().fit(margins[:, None] / spread, answers, weights)
+    return line.coef_.item() / spread, line.intercept_.item()
 
 
 def log_odds(design: Design, parameters: Parameters, degree: int) -> Floats:

@@ -7,7 +7,7 @@ from spacy_paraseg import load, split
 from spacy_paraseg.corpora.document import Section
 from spacy_paraseg.models import sample
 from spacy_paraseg.training.examples import make_example
-from spacy_paraseg.training.weighted import configure_weighted_corpus
+from spacy_paraseg.training.thesis import configure_thesis_corpus
 
 LEAN = {"nlp": {"tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1", "lean": True}}}
 NO_PRIOR = {"threshold": 0.5, "short_weight": 0, "long_weight": 0}
@@ -55,12 +55,7 @@ def test_set_6_trains_and_is_scored_but_refuses_new_text(toy_documents, toy_corp
         nlp(example.text)
     example.predicted.user_data["paraseg_answers"] = list(range(0, 190, 10))
     assert nlp.evaluate([example])["para_mcc"] == 1
-    assert (
-        nlp.evaluate(list(configure_weighted_corpus(toy_corpus, "dev", {"news": 1}, reveal_answers=True)(nlp)))[
-            "para_rate"
-        ]
-        > 0
-    )
+    assert nlp.evaluate(list(configure_thesis_corpus(toy_corpus, "news", "dev")(nlp)))["para_rate"] > 0
 
 
 def test_dependencies_come_from_the_parser_in_training_and_use(toy_documents):

@@ -32,3 +32,11 @@ def test_the_kernel_is_the_thesiss(degree):
     margins = SVC(C=0.5, kernel="precomputed").fit(kernel, answers).decision_function(kernel)
     assert np.corrcoef(margins, log_odds(csr_array(design), fitted, degree))[0, 1] > 0.999
     assert ("support_values" in fitted) == (degree > 1)
+
+
+def test_without_calibration_the_scores_are_the_margins():
+    design, answers, _ = noisy_data(300)
+    fitted = fit_svm(csr_array(design), answers, np.ones(300), C=1, degree=2, calibrated=False)
+    kernel = (design @ design.T + 1) ** 2
+    margins = SVC(kernel="precomputed").fit(kernel, answers).decision_function(kernel)
+    assert log_odds(csr_array(design), fitted, 2) == pytest.approx(margins, abs=0.01)

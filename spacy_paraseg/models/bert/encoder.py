@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from .pieces import ABSENT, Pieces, trim_vocabulary
+from .precision import training_precision
 
 # Rows of like length go through together, about this many pieces at a time.
 _PIECES_AT_ONCE = 2048
@@ -106,6 +107,8 @@ class Encoder(nn.Module):
             if additions is not None:
                 added = nn.utils.rnn.pad_sequence([additions[i] for i in group], True)
                 vectors = vectors + nn.functional.pad(added, (0, 0, 1, 1))
-            output = self.transformer(inputs_embeds=vectors, attention_mask=(ids != ABSENT).long()).last_hidden_state
+            with training_precision(ids.device):
+                read = self.transformer(inputs_embeds=vectors, attention_mask=(ids != ABSENT).long())
+            output = read.last_hidden_state.float()
             states |= {i: row[: len(rows[i]) + 1] for i, row in zip(group, output, strict=True)}
         return [states[i] for i in range(len(rows))]

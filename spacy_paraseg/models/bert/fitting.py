@@ -45,7 +45,7 @@ def read_runs(samples: Iterable[Sample]) -> list[Run]:
 
 def make_lessons(encoder: Encoder, runs: Sequence[Run], recipe: Recipe) -> list[Lesson]:
     return [
-        Lesson(Passage(to_pieces(encoder.tokenizer, sentences, recipe), inputs), answers, weight)
+        Lesson(Passage.of(to_pieces(encoder.tokenizer, sentences, recipe), inputs, answers), answers, weight)
         for sentences, inputs, answers, weight in runs
     ]
 
@@ -85,7 +85,7 @@ def fingerprint(recipe: Recipe, seed: int, start: nn.Module, lessons: Sequence[L
     digest = sha256(repr((recipe, seed)).encode())
     for weights in start.parameters():
         digest.update(weights.numpy(force=True).tobytes())
-    for (pieces, inputs), answers, weight in lessons:
+    for (pieces, inputs, _), answers, weight in lessons:
         for array in (pieces, *vars(inputs).values(), answers, np.array(weight)):
             digest.update(array.tobytes())
     return digest.hexdigest()[:16]

@@ -31,8 +31,12 @@ class Lesson(NamedTuple):
     weight: float
 
 
+#: Each is a lesson, and where it starts and stops in that.
+Excerpts = list[tuple[Lesson, int, int]]
+
+
 class Step(NamedTuple):
-    excerpts: list[tuple[Lesson, int, int]]
+    excerpts: Excerpts
     with_encoder: bool
     #: The share of its phase that is done, halfway through the step.
     progress: float
@@ -47,9 +51,11 @@ def focal_loss(logits: Tensor, answers: Tensor, gamma: float) -> Tensor:
 def plan(lessons: Sequence[Lesson], recipe: Recipe, seed: int) -> list[Step]:
     """A window network's reader first learns without the encoder, which is far quicker. Then all of it learns."""
     random = np.random.default_rng(seed)
-    reader_epochs = recipe.reader_epochs if recipe.form == "window" else 0
-    steps = _phase(lessons, reader_epochs, recipe.batch_sentences * _READER_BATCHES, False, random)
-    steps += _phase(lessons, recipe.epochs, recipe.batch_sentences, True, random)
+    cut, reader_epochs = (cut_excerpts, recipe.reader_epochs) if recipe.form == "window" else (_cut_pairs, 0)
+    steps = _phase(
+        [cut(lessons, random) for _ in range(reader_epochs)], recipe.batch_sentences * _READER_BATCHES, False
+    )
+    steps += _phase([cut(lessons, random) for _ in range(recipe.epochs)], recipe.batch_sentences, True)
     if not (steps and steps[-1].with_encoder):
         raise ValueError("too little to learn from: the corpus weights leave no document for an epoch")
     return steps
@@ -82,18 +88,20 @@ def learn(network: Any, steps: Sequence[Step], recipe: Recipe, seed: int, checkp
             saved_at, recent = time.monotonic(), []
 
 
-def _phase(
-    lessons: Sequence[Lesson], epochs: int, sentences: int, with_encoder: bool, random: np.random.Generator
-) -> list[Step]:
-    batches = [batch for _ in range(epochs) for batch in _batches(lessons, sentences, random)]
+def _cut_pairs(lessons: Sequence[Lesson], random: np.random.Generator) -> Excerpts:
+    """An epoch's gaps in random order, each with its two sentences."""
+    gaps = [(lesson, gap - 1, gap + 1) for lesson in lessons for gap in range(1, len(lesson.answers))]
+    return [gaps[i] for i in random.permutation(len(gaps)) if random.random() < gaps[i][0].weight]
+
+
+def _phase(epochs: Sequence[Excerpts], sentences: int, with_encoder: bool) -> list[Step]:
+    batches = [batch for excerpts in epochs for batch in _batches(excerpts, sentences)]
     return [Step(batch, with_encoder, (i + 0.5) / len(batches)) for i, batch in enumerate(batches)]
 
 
-def _batches(
-    lessons: Sequence[Lesson], sentences: int, random: np.random.Generator
-) -> Iterator[list[tuple[Lesson, int, int]]]:
+def _batches(excerpts: Excerpts, sentences: int) -> Iterator[Excerpts]:
     batch, size = [], 0
-    for lesson, start, stop in cut_excerpts(lessons, random):
+    for lesson, start, stop in excerpts:
         batch.append((lesson, start, stop))
         if (size := size + stop - start) >= sentences:
             yield batch

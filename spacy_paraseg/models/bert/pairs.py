@@ -1,6 +1,6 @@
 """The thesis's network: each gap is classed from its two sentences, joined plainly or with a marker between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import torch
@@ -12,7 +12,9 @@ from .passage import Passage
 from .pieces import ABSENT, to_pieces
 from .recipe import Recipe
 
-_PAIRS_AT_ONCE = 128
+_PAIRS_AT_ONCE = 512
+# The form "revealed" puts one of these at each end of a pair: the first for no break there, and the second for one.
+_ANSWER_SIGNS = ("/", "◆")
 
 
 class PairNetwork(nn.Module):
@@ -20,20 +22,30 @@ class PairNetwork(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.output = nn.Linear(encoder.width, 2)
-        self.marker: list[int] = []
-        if recipe.form == "marked":
-            self.marker = [encoder.tokenizer.sep_token_id]
-        if recipe.marker:
-            (row,) = to_pieces(encoder.tokenizer, [recipe.marker], recipe)
-            self.marker = row[row != ABSENT].tolist()
-        encoder.check_fits(2 * recipe.sentence_pieces + len(self.marker))
+
+        def spelt(text: str) -> list[int]:
+            (row,) = to_pieces(encoder.tokenizer, [text], recipe)
+            return row[row != ABSENT].tolist()
+
+        marker = spelt(recipe.marker) if recipe.marker else [encoder.tokenizer.sep_token_id]
+        self.marker = [] if recipe.form == "joined" else marker
+        self.signs = list(map(spelt, _ANSWER_SIGNS)) if recipe.form == "revealed" else []
+        encoder.check_fits(2 * (recipe.sentence_pieces + max(map(len, self.signs), default=0)) + len(self.marker))
 
     def forward(self, passages: Sequence[Passage]) -> dict[str, Tensor]:
-        """Logits shaped (sentences, 2) for the gap before each. A passage's first sentence is paired with nothing."""
-        rows = []
-        for passage in passages:
-            sentences: list[list[int]] = [[], *(row[row != ABSENT].tolist() for row in passage.pieces)]
-            rows += [before + self.marker + after for before, after in pairwise(sentences)]
-        parts = minibatch((torch.tensor(row, device=self.output.weight.device) for row in rows), _PAIRS_AT_ONCE)
-        starts = [torch.stack([states[0] for states in self.encoder(part)]) for part in parts]
-        return {"encoder": self.output(torch.cat(starts))}
+        """Logits shaped (sentences, 2) for the gap before each. A passage's first sentence has no pair, and gets 0."""
+        rows = (torch.tensor(row, device=self.output.weight.device) for p in passages for row in self._rows(p))
+        starts = [torch.stack([states[0] for states in self.encoder(part)]) for part in minibatch(rows, _PAIRS_AT_ONCE)]
+        logits = self.output(torch.cat(starts)).split([len(passage.pieces) - 1 for passage in passages])
+        return {"encoder": torch.cat([nn.functional.pad(own, (0, 0, 1, 0)) for own in logits])}
+
+    def _rows(self, passage: Passage) -> Iterator[list[int]]:
+        signs: list[list[int]] = [[]] * (len(passage.pieces) + 1)
+        if self.signs:
+            if passage.breaks is None:
+                raise ValueError(
+                    "the form revealed reads the true breaks, so it is for experiments only and can't divide new text"
+                )
+            signs = [self.signs[is_break] for is_break in passage.breaks.tolist()]
+        for i, (before, after) in enumerate(pairwise(row[row != ABSENT].tolist() for row in passage.pieces)):
+            yield signs[i] + before + self.marker + after + signs[i + 2]

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..context.inputs import Inputs
 from .pieces import Pieces
 
@@ -12,6 +15,13 @@ class Passage(NamedTuple):
     pieces: Pieces
     #: The linear model's cues and measures, which were taken with the whole document in view.
     evidence: Inputs
+    #: For the form "revealed" alone: whether a paragraph starts at each sentence, and then after the last.
+    breaks: NDArray[np.bool_] | None
+
+    @classmethod
+    def of(cls, pieces: Pieces, evidence: Inputs, answers: NDArray[np.bool_] | None) -> "Passage":
+        return cls(pieces, evidence, None if answers is None else np.append(answers, True))
 
     def part(self, start: int, stop: int) -> "Passage":
-        return Passage(self.pieces[start:stop], self.evidence.part(start, stop))
+        breaks = None if self.breaks is None else self.breaks[start : stop + 1]
+        return Passage(self.pieces[start:stop], self.evidence.part(start, stop), breaks)

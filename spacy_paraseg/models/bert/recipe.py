@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-FORMS = ("window", "joined", "marked")
+FORMS = ("window", "joined", "marked", "revealed")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,8 +28,8 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.form not in FORMS:
             raise ValueError(f"form must be one of {', '.join(FORMS)}, not {self.form!r}")
-        if self.marker is not None and self.form != "marked":
-            raise ValueError(f"marker is for the form marked, not {self.form}")
+        if self.marker is not None and self.form not in ("marked", "revealed"):
+            raise ValueError(f"marker is for the forms marked and revealed, not {self.form}")
         for name, value in vars(self).items():
             may_be_zero = name in ("reader_epochs", "focal_gamma")
             if type(value) in (int, float) and not (value >= 0 if may_be_zero else value > 0):

@@ -16,7 +16,8 @@ def score(shim: NetworkShim, samples: Sequence[Sample], shares: dict[str, float]
     found: list[list[Floats]] = [[] for _ in samples]
     for batch in _batches(samples):
         texts = [samples[i].view.sentences(read) for i, read, _ in batch]
-        verdicts = shim.read(texts, [Inputs.read(samples[i], read) for i, read, _ in batch])
+        answers = [None if (known := samples[i].answers) is None else known[read] for i, read, _ in batch]
+        verdicts = shim.read(texts, [Inputs.read(samples[i], read) for i, read, _ in batch], answers)
         logits = torch.stack([shares[name] * verdict for name, verdict in verdicts.items()]).sum(0).cpu()
         parts = (logits[:, 1] - logits[:, 0]).split(list(map(len, texts)))
         for (i, _, own), part in zip(batch, parts, strict=True):

@@ -48,12 +48,14 @@ class NetworkShim(Shim):
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self._saved,)
 
-    def read(self, texts: Sequence[Sequence[str]], evidence: Sequence[Inputs]) -> dict[str, Tensor]:
-        """The network's verdicts on passages, each given as its sentences and their evidence."""
+    def read(
+        self, texts: Sequence[Sequence[str]], evidence: Sequence[Inputs], answers: Sequence[Any]
+    ) -> dict[str, Tensor]:
+        """The network's verdicts on passages, each given as its sentences, their evidence and any answers."""
         with self._tokenizing:
             pieces = [to_pieces(self.network.encoder.tokenizer, sentences, self.recipe) for sentences in texts]
         with torch.inference_mode():
-            return self.network(list(map(Passage, pieces, evidence)))
+            return self.network(list(map(Passage.of, pieces, evidence, answers)))
 
     def keep(self, network: nn.Module, files: dict[str, bytes], recipe: Recipe, shape: tuple[int, int]) -> None:
         """Take a trained network by way of its saved form, so that it scores the same before and after saving."""

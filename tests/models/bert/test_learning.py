@@ -47,20 +47,38 @@ def test_it_learns_and_is_the_same_after_saving(train, toy_documents, tmp_path, 
         assert [scores(copy, text) for copy in copies] == [scores(nlp, text)] * 2
 
 
+def listen(monkeypatch):
+    """A list that gets each row that the encoder reads."""
+    read, forward = [], Encoder.forward
+
+    def listening(encoder, rows):
+        read.extend("".join(encoder.tokenizer.convert_ids_to_tokens(row.tolist())) for row in rows)
+        return forward(encoder, rows)
+
+    monkeypatch.setattr(Encoder, "forward", listening)
+    return read
+
+
+def test_the_revealed_form_reads_the_breaks_around_a_pair_and_never_its_own(train, toy_documents, monkeypatch):
+    nlp = train("roberta", toy_documents[:2], epochs=1, form="revealed")
+    read = listen(monkeypatch)
+    doc = nlp.make_doc("猫。犬。鳥。馬。")
+    doc.user_data["paraseg_answers"] = [0, 4]
+    nlp(doc)
+    assert read == ["◆猫。</s>犬。◆", "/犬。</s>鳥。/", "◆鳥。</s>馬。◆"]
+    with pytest.raises(ValueError, match="experiments only"):
+        nlp(doc.text)
+
+
 @pytest.mark.parametrize(
     ("model", "between"),
     [({"form": "joined"}, ""), ({"form": "marked"}, "</s>"), ({"form": "marked", "marker": "◆"}, "◆")],
 )
 def test_what_the_encoder_reads_in_each_pair_form(train, toy_documents, monkeypatch, model, between):
-    nlp, read, forward = train("roberta", toy_documents[:2], epochs=1, **model), [], Encoder.forward
-
-    def listen(encoder, rows):
-        read.extend("".join(encoder.tokenizer.convert_ids_to_tokens(row.tolist())) for row in rows)
-        return forward(encoder, rows)
-
-    monkeypatch.setattr(Encoder, "forward", listen)
+    nlp = train("roberta", toy_documents[:2], epochs=1, **model)
+    read = listen(monkeypatch)
     nlp("猫が歩く。犬が走る。鳥が眠る。")
-    assert read[1:] == [f"猫が歩く。{between}犬が走る。", f"犬が走る。{between}鳥が眠る。"]
+    assert read == [f"猫が歩く。{between}犬が走る。", f"犬が走る。{between}鳥が眠る。"]
 
 
 def test_focal_loss_against_values_worked_out_by_hand():
@@ -140,11 +158,12 @@ def test_weights_that_leave_no_document_are_refused(encoders, toy_documents):
         nlp.initialize(lambda: [example])
 
 
-@pytest.mark.parametrize(("config", "epochs"), [("bundled/bert", 1), ("papers/bert-pairs", 12)])
+@pytest.mark.parametrize(("config", "epochs"), [("bundled/bert", 1), ("papers/thesis-bert", 12)])
 def test_spacy_train_runs_the_config(root, encoders, toy_corpus, toy_documents, tmp_path, config, epochs):
     model = {"encoder": encoders["roberta"], "epochs": epochs, "learn_rate": 0.002, "batch_sentences": 32}
     overrides = {f"components.para_bert.model.{key}": value for key, value in model.items()}
     overrides |= {"paths.data": str(toy_corpus), "paths.checkpoints": str(tmp_path / "checkpoints")}
+    overrides |= {"corpora.train.corpus": "news"} if "thesis" in config else {}
     spacy_train(root / "configs" / f"{config}.cfg", tmp_path / "model", overrides=overrides)
     segments = split("".join(toy_documents[-1]), model=tmp_path / "model" / "model-best")
     assert [segment.text for segment in segments] == toy_documents[-1]
@@ -158,7 +177,7 @@ def test_spacy_train_runs_the_config(root, encoders, toy_corpus, toy_documents, 
         ({"form": "joined", "head_pieces": 120}, "make rows of 248"),
         ({"documents": [["猫が歩く。犬が走る。"]]}, "0 breaks among 1 gaps"),
         ({"form": "data 1"}, "form must be one of window, joined, marked"),
-        ({"marker": "◆"}, "marker is for the form marked"),
+        ({"marker": "◆"}, "marker is for the forms marked and revealed"),
         ({"epochs": 0}, "epochs must be above 0"),
         ({"focal_gamma": -1.0}, "focal_gamma must be 0 or more"),
         ({"window_pieces": 20}, "window_pieces must hold two sentences"),
