@@ -1,7 +1,8 @@
 title: spacy-paraseg
 description: >-
   `all` adapts a component to some text, scores it and makes a package of it.
-  `weights` and `bert-weights` train the weights that are in the wheel. docs/training.md and docs/models.md describe them.
+  `weights` and `bert-weights` train the weights that are in the wheel. `thesis` and `tajima` reproduce the two papers.
+  docs/training.md, docs/models.md and docs/papers.md describe them.
 
 vars:
   # maxent, svm, bert or hmm. With -ginza after it, the pipeline has GiNZA's components too.
@@ -14,6 +15,14 @@ vars:
   gpu: -1
   # The five corpora that `weights` and `bert-weights` read.
   data: corpora
+  # What `thesis` and `tajima` read: a folder with the four novels, and articles or a folder of corpora.
+  novels: assets/public/soseki
+  news: assets/public/ldcc-20140209.tar.gz
+  # How often each of the thesis's BERT rows is trained, and from which encoder. The thesis has 10 runs.
+  runs: 1
+  encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  # How often Tajima's experiment is made, with other training texts. The paper has 4 sets.
+  sets: 4
   soseki: https://raw.githubusercontent.com/aozorahack/aozorabunko_text/0984f7dc18a2270bdfd2ff99bf14fd1b3ebb4f65/cards/000148/files
 
 directories: [corpus, training, metrics, packages]
@@ -34,11 +43,17 @@ assets:
     url: "${vars.soseki}/789_ruby_5639/789_ruby_5639.txt"
     checksum: dd8e69abea6639906484d44f282da816
     description: 夏目漱石, 吾輩は猫である, from Aozora Bunko. Public domain.
+  - dest: assets/public/soseki/sorekara.txt
+    url: "${vars.soseki}/56143_ruby_50824/56143_ruby_50824.txt"
+    checksum: 8f74758aa492e9f027447c81446a4e59
+    description: 夏目漱石, それから, from Aozora Bunko. Public domain.
 
 workflows:
   all: [convert, train, evaluate, package]
   weights: [train-maxent, train-svm, train-hmm, bundle, evaluate-bundled]
   bert-weights: [train-bert, bundle-bert, evaluate-bert]
+  thesis: [papers-novels, papers-news, thesis-linear, thesis-bert, thesis-results, thesis-cues]
+  tajima: [papers-news, tajima-results]
 
 commands:
   - name: convert
@@ -92,11 +107,12 @@ commands:
     outputs: [training/bundled/hmm/model-best]
 
   - name: bundle
-    help: Copy the trained weights into the package.
+    help: Copy the trained weights into the package, and count the phrases that explain them.
     script:
       - python -c "import shutil; shutil.copy('training/bundled/maxent/model-best/para_maxent/model', 'spacy_paraseg/models/weights/maxent.msgpack')"
       - python -c "import shutil; shutil.copy('training/bundled/svm/model-best/para_svm/model', 'spacy_paraseg/models/weights/svm.msgpack')"
       - python -c "import shutil; shutil.copy('training/bundled/hmm/model-best/para_hmm/model', 'spacy_paraseg/models/weights/hmm.msgpack')"
+      - python assets/phrases.py "${vars.data}" spacy_paraseg/analysis/phrases.json
     deps: [training/bundled/maxent/model-best, training/bundled/svm/model-best, training/bundled/hmm/model-best]
     outputs: [spacy_paraseg/models/weights]
 
@@ -129,3 +145,45 @@ commands:
       - python benchmarks/quality.py "${vars.data}" --model training/bundled/bert/model-best --output metrics/bundled/bert
     deps: [training/bundled/bert/model-best]
     outputs: [metrics/bundled/bert]
+
+  - name: papers-novels
+    help: Read the four novels as the thesis does.
+    script:
+      - python assets/check.py
+      - python -m spacy_paraseg.papers novels --source "${vars.novels}"
+
+  - name: papers-news
+    help: Read the news that stands in for the papers' own.
+    script:
+      - python -m spacy_paraseg.papers news --source "${vars.news}"
+
+  - name: thesis-linear
+    help: Train MaxEnt and the SVM on every feature row. Finished runs are kept.
+    script:
+      - python -m spacy_paraseg.papers train --kinds maxent svm
+
+  - name: thesis-bert
+    help: Train BERT on every row. Finished runs are kept.
+    script:
+      - python -m spacy_paraseg.papers train --kinds bert --runs ${vars.runs} --encoder "${vars.encoder}" --gpu-id ${vars.gpu}
+
+  - name: thesis-results
+    help: Write the tables of accuracy and the sign tests.
+    script:
+      - python -m spacy_paraseg.papers results --runs ${vars.runs} --encoder "${vars.encoder}"
+    outputs: [metrics/thesis.md, metrics/thesis.json]
+    no_skip: true
+
+  - name: thesis-cues
+    help: Write the analyses of the models' cues.
+    script:
+      - python -m spacy_paraseg.papers cues --encoder "${vars.encoder}"
+    outputs: [metrics/thesis-cues.md, metrics/thesis-cues.json]
+    no_skip: true
+
+  - name: tajima-results
+    help: Train Tajima's methods, and score them beside ours and the baselines.
+    script:
+      - python -m spacy_paraseg.papers tajima --runs ${vars.sets}
+    deps: [configs/papers/tajima.cfg, corpus/papers/news, corpus/papers/news-mixed]
+    outputs: [metrics/tajima.md, metrics/tajima.json]

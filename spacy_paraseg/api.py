@@ -73,15 +73,15 @@ class Splitter:
         saved = None if model in MODELS else Path(model, "meta.json")
         saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
         self._nlp = _shared_pipeline(os.fspath(model), bool(topics), method, saved_at)
-        _, self._segmenter, self._for_topics = _find_segmenters(self._nlp, model)
-        self._settings = self._segmenter.settings.overridden(**settings)
-        for segmenter in filter(None, (self._segmenter, self._for_topics)):
+        _, self.segmenter, self._for_topics = _find_segmenters(self._nlp, model)
+        self.settings = self.segmenter.settings.overridden(**settings)
+        for segmenter in filter(None, (self.segmenter, self._for_topics)):
             segmenter.check_trained()
 
     @property
     def unit(self) -> str:
         """What the model itself returns."""
-        return "topics" if self._segmenter is self._for_topics else "paragraphs"
+        return "topics" if self.segmenter is self._for_topics else "paragraphs"
 
     def split(self, text: str, format: str = "text") -> list[Segment]:
         _, paragraphs, topics = self.divide(text, format)
@@ -98,8 +98,8 @@ class Splitter:
             raise TypeError(f"text must be a str, not {type(text).__name__}")
         if format != "text":
             raise ValueError(f"format must be text, not {format!r}")
-        segmenter, for_topics, settings = self._segmenter, self._for_topics, self._settings
-        sample = self._read(text, segmenter, settings)
+        segmenter, for_topics, settings = self.segmenter, self._for_topics, self.settings
+        sample = self.read(text)
         if for_topics is None:
             return Division(sample.view, segmenter.paragraphs(sample, settings, ()), None)
         if for_topics is segmenter:
@@ -111,6 +111,10 @@ class Splitter:
             sample if alike else self._read(text, for_topics, for_topics.settings), for_topics.settings
         )
         return Division(sample.view, segmenter.paragraphs(sample, settings, [topic.start for topic in topics]), topics)
+
+    def read(self, text: str) -> Sample:
+        """What the model sees of a text."""
+        return self._read(text, self.segmenter, self.settings)
 
     def _read(self, text: str, segmenter: Segmenter, settings: Settings) -> Sample:
         if not segmenter.needs_earlier_components and self._nlp.lang == "ja":

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn
 
-from . import convert, evaluate, split, train
+from . import convert, evaluate, explain, split, train
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,6 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     split.add_command(add("split", help="divide files or standard input", description=split.__doc__))
     train.add_command(add("train", help="train a model on your own text", description=train.__doc__), arguments)
     evaluate.add_command(add("evaluate", help="score and compare models", description=evaluate.__doc__))
+    explain.add_command(add("explain", help="say why a model breaks where it does", description=explain.__doc__))
     convert.add_command(add("convert", help="make DocBin files for spaCy's commands", description=convert.__doc__))
     options = parser.parse_args(arguments)
     try:

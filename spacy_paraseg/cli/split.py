@@ -4,11 +4,10 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import fields
 from pathlib import Path
 
-from ..settings import LINE_BREAKS, METHODS, Settings
 from .arguments import encoding, not_empty
+from .settings import add_model_arguments, given_settings
 
 _SUFFIXES = {"text": ".txt", "markdown": ".md", "jsonl": ".jsonl"}
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".markdown": "markdown"}
@@ -34,19 +33,8 @@ _STDIN = Path("-")
 def add_command(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="files to divide; none, or -, for standard input")
-    add(
-        "--model",
-        default="maxent",
-        metavar="M",
-        help="maxent (default), svm, bert, hmm (topics), or a trained pipeline",
-    )
-    add("--topics", action="store_true", help="find topics too; the settings below still govern the paragraphs")
-    add("--method", choices=METHODS, metavar="NAME", help=f"how topics are found: {', '.join(METHODS)}")
-    add("--max-chars", type=int, metavar="N", help="hard limit on a paragraph's length, or with hmm a topic's")
-    add("--min-chars", type=int, metavar="N", help="avoid shorter ones")
-    add("--count", type=int, metavar="N", help="this many of them, or as near as the text allows")
-    add("--density", type=float, metavar="X", help="more (above 1) or fewer (below 1) breaks than a typical author")
-    add("--line-breaks", choices=LINE_BREAKS, help="auto (default) keeps the author's breaks and joins wrapped lines")
+    add_model_arguments(parser)
+    add("--topics", action="store_true", help="find topics too; the settings above still govern the paragraphs")
     add("--from", dest="source_format", choices=("text", "jsonl"), help="input format; by default from the extension")
     add("--to", choices=list(_SUFFIXES), help="output format; text, unless the output file ends in .md or .jsonl")
     add("--style", choices=("blank", "indent"), help="blank lines or 字下げ; by default the input's habit")
@@ -62,10 +50,9 @@ def add_command(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    settings = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
-    Settings(**settings)
+    settings = given_settings(options)
     paths: list[Path] = options.files or [_STDIN]
-    formats = {path: _checked_format(path, options.source_format) for path in paths}
+    formats = {path: checked_format(path, options.source_format) for path in paths}
     output: str = options.output or "-"
     to: str = options.to or _format_of(Path(output))
     targets = None if _is_standard_output(output) else _targets(formats, output, to)
@@ -108,7 +95,7 @@ def _format_of(path: Path) -> str:
     return _FORMATS.get(path.suffix.lower(), "text")
 
 
-def _checked_format(path: Path, given: str | None) -> str:
+def checked_format(path: Path, given: str | None) -> str:
     if path != _STDIN:
         path.stat()
         if path.is_dir():

@@ -34,7 +34,7 @@ def measure(counts: Mapping[str, Any]) -> dict[str, Any]:
     guessed, true = hits + extras, hits + misses
     precision_near, recall_near = _share(counts["guessed_near"], guessed), _share(counts["found_near"], true)
     scores = {
-        "mcc": _share(hits * quiet - extras * misses, np.sqrt(guessed * true * (quiet + extras) * (quiet + misses))),
+        "mcc": correlation(hits, misses, extras, quiet),
         "accuracy": _share(hits + quiet, true + extras + quiet),
         "precision": _share(hits, guessed),
         "recall": _share(hits, true),
@@ -52,6 +52,12 @@ def measure(counts: Mapping[str, Any]) -> dict[str, Any]:
     if "in_genre" in counts:
         scores["genre_rate"] = _share(counts["in_genre"], counts["sentences"])
     return scores
+
+
+def correlation(hits: Any, misses: Any, extras: Any, quiet: Any) -> Any:
+    """Matthews's, from counts that are floats."""
+    spread = (hits + extras) * (hits + misses) * (quiet + extras) * (quiet + misses)
+    return _share(hits * quiet - extras * misses, np.sqrt(spread))
 
 
 def score(documents: Iterable[tuple[str, Iterable[int], Iterable[int]]], unit: str) -> dict[str, float]:

@@ -36,8 +36,13 @@ class _Result(NamedTuple):
         return {name: float(value) for name, value in measure(totals).items()}
 
 
-def evaluate(documents: Sequence[Document], models: Mapping[str, Splitter], unit: str) -> dict[str, Any]:
-    """The report on `paragraphs` or `topics`, ready for JSON. Each model after the first is compared with the first."""
+def evaluate(
+    documents: Sequence[Document], models: Mapping[str, Splitter], unit: str, training: Sequence[Document] = ()
+) -> dict[str, Any]:
+    """The report on `paragraphs` or `topics`, ready for JSON. Each model after the first is compared with the first.
+
+    If there are `training` documents, each model's states are matched to genres on those.
+    """
     if unit == "topics":
         documents = [document for document in documents if len(document.sections) > 1]
     if not (breaks := count_breaks(documents, unit)):
@@ -46,17 +51,20 @@ def evaluate(documents: Sequence[Document], models: Mapping[str, Splitter], unit
         logger.warning("Long documents with no paragraph break, where any break counts as wrong: %d", walls)
     gaps = [Gaps.of(document.text, document.breaks(unit), unit) for document in documents]
 
-    def judge(guesses: list[_Guess]) -> _Result:
+    def judge(guesses: list[_Guess], learned: Sequence[genres.Meetings] = ()) -> _Result:
         pairs = list(zip(gaps, guesses, strict=True))
         tallies = [tally(row, guess.breaks) for row, guess in pairs]
         counts = {name: np.array([counted[name] for counted in tallies], np.float64) for name in tallies[0]}
         if unit == "topics" and genres.are_labelled(documents):
-            met = [genres.meetings(doc, row, *guess) for doc, (row, guess) in zip(documents, pairs, strict=True)]
-            counts["in_genre"] = np.array(genres.sentences_in_genre(met), np.float64)
+            met = [genres.meetings(document, *guess) for document, guess in zip(documents, guesses, strict=True)]
+            counts["in_genre"] = np.array(genres.sentences_in_genre(met, learned), np.float64)
         return _Result(counts, np.concatenate([row.are_right(guess.breaks) for row, guess in pairs]))
 
     results = {
-        name: judge([_predict(model, doc, unit) for doc in progress(documents, f"Scoring {name}", "documents")])
+        name: judge(
+            [_predict(model, doc, unit) for doc in progress(documents, f"Scoring {name}", "documents")],
+            [genres.meetings(doc, *_predict(model, doc, unit)) for doc in training],
+        )
         for name, model in models.items()
     }
     baselines = {"never": [_Guess.stateless(np.zeros(0, np.int64))] * len(gaps), "even": _evenly(gaps)}

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from typing import Any
 
 import numpy as np
-from wcwidth import wcswidth
 
+from ..formats.tables import aligned
 from .measures import NAMES
 from .significance import FEWEST_DOCUMENTS
 
@@ -18,7 +18,7 @@ def write_table(report: dict[str, Any], measures: Collection[str] = NAMES) -> st
     keys = [key for key in measures if key in systems[0][1]]
     columns = [[name, *(f"{scores[key]:.3f}" for key in keys)] for name, scores in systems]
     columns += [_differences(comparison, keys) for comparison in report["comparisons"]]
-    table = np.array([_aligned(["", *map(NAMES.get, keys)], left=True), *map(_aligned, columns)]).T
+    table = np.array([aligned(["", *map(NAMES.get, keys)], left=True), *map(aligned, columns)]).T
     summary = (
         f"{report['unit'].capitalize()} in {_plural(report['documents'], 'document')} of {report['characters']:,} "
         f"characters: {_plural(report['breaks'], 'break')} among {_plural(report['gaps'], 'gap')}."
@@ -37,12 +37,6 @@ def _differences(comparison: dict[str, Any], keys: list[str]) -> list[str]:
         for key in keys
     )
     return [f"{comparison['model']} - {comparison['against']}", *cells]
-
-
-def _aligned(cells: list[Any], left: bool = False) -> list[str]:
-    width = max(map(wcswidth, cells))
-    spaces = (" " * (width - wcswidth(cell)) for cell in cells)
-    return [cell + space if left else space + cell for cell, space in zip(cells, spaces, strict=True)]
 
 
 def _verdict(comparison: dict[str, Any]) -> str:

@@ -21,10 +21,10 @@ def write_markdown(division: Division) -> str:
     blocks = []
     for paragraph in division.paragraphs:
         if paragraph.start in headings:
-            blocks.append("## " + _escape(headings[paragraph.start]))
-        blocks.append(_escape(text.unwrap(paragraph.start, paragraph.end)))
+            blocks.append("## " + escape(headings[paragraph.start]))
+        blocks.append(escape(text.unwrap(paragraph.start, paragraph.end)))
     return "\n".join(block + "\n" for block in blocks).replace("\n", newline)
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", _MARGIN.sub("\n", text))

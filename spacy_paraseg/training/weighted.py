@@ -8,29 +8,28 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
+from ..corpora.artefacts import without_artefacts
 from ..corpora.files import read_documents
-from ..pipeline.attributes import PARAGRAPHS
-from ..pipeline.component import ANSWERS, WEIGHT
+from ..pipeline.component import WEIGHT
 from .examples import Reader, make_example
 
 
 @registry.readers("spacy_paraseg.WeightedCorpus.v1")
 def configure_weighted_corpus(
-    path: Path | None, split: str, corpora: dict[str, float], limit: int = 0, reveal_answers: bool = False
+    path: Path | None, split: str, corpora: dict[str, float], limit: int = 0, cleaned: bool = False
 ) -> Reader:
     """Read `path/NAME/SPLIT.jsonl.gz`, or `.jsonl`, for each name in `corpora`, which maps it to a weight.
 
-    `limit` is the most documents to read from each. `reveal_answers` is for experiments with feature set 6.
+    `limit` is the most documents to read from each. With `cleaned`, boilerplate and stray headings are removed.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
         files = {find_split(path, name, split): weight for name, weight in corpora.items() if weight > 0}
         for file, weight in files.items():
-            for document in islice(read_documents(file), limit or None):
+            documents = list(islice(read_documents(file), limit or None))
+            for document in without_artefacts(documents) if cleaned else documents:
                 example = make_example(nlp, document.sections)
                 example.reference.user_data[WEIGHT] = weight / max(files.values())
-                if reveal_answers:
-                    example.predicted.user_data[ANSWERS] = [0, *document.breaks(PARAGRAPHS)]
                 yield example
 
     return read

@@ -54,3 +54,9 @@ def test_states_are_matched_with_genres_on_the_other_documents():
         == 0
     )
     assert "genre_rate" not in evaluate([document("", "")] * 2, models, "topics")["models"]["hmm"]
+
+
+def test_states_can_be_matched_on_training_documents():
+    same, swapped = (Document([Section(["雨だ。" * 4], genre) for genre in order]) for order in ("ab", "ba"))
+    models = {"hmm": model(lambda _: [12], states=(7, 3))}
+    assert evaluate([same] * 3 + [swapped], models, "topics", [swapped])["models"]["hmm"]["genre_rate"] == 1 / 4

@@ -23,6 +23,11 @@ def weight_names(depth: int) -> list[str]:
     return [f"{kind}{level}" for level in range(depth + 1) for kind in "Wb"]
 
 
+def reach(depth: int) -> int:
+    """A sentence's features depend on none that is further away than this."""
+    return sum(_STYLE_RADIUS if level == _STYLE_LEVEL else _stride(level) for level in range(1, depth + 1))
+
+
 def initial_weights(inputs: int, width: int, depth: int, random: np.random.Generator) -> dict[str, Matrix]:
     weights = {}
     for level in range(depth + 1):

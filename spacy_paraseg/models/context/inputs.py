@@ -18,9 +18,9 @@ from ..vocabulary import Keys, find, shorten
 Matrix = NDArray[np.float32]
 
 OPS = NumpyOps()
-_CUE_GROUPS = np.array([[len(OPENING), len(CLOSING), len(FRAMING)]])
+CUE_GROUPS = np.array([[len(OPENING), len(CLOSING), len(FRAMING)]])
 #: A sentence has a vector for each group of cues, and one for all its words.
-VECTORS = _CUE_GROUPS.size + 1
+VECTORS = CUE_GROUPS.size + 1
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Inputs:
 
     def bags(self) -> tuple[Keys, NDArray[np.int32], Matrix]:
         """For all cue vectors and then all word vectors: the rows that each sums, their number, and its scale."""
-        sizes = np.concatenate([_CUE_GROUPS.repeat(len(self.cues), axis=0).ravel(), self.word_counts], dtype=np.int32)
+        sizes = np.concatenate([CUE_GROUPS.repeat(len(self.cues), axis=0).ravel(), self.word_counts], dtype=np.int32)
         scales = np.ones((len(sizes), 1), np.float32)
         scales[-len(self.cues) :, 0] = np.maximum(self.word_counts, 1) ** -0.5
         return np.concatenate([self.cues.ravel(), self.words]), sizes, scales

@@ -41,7 +41,7 @@ def make_context(
 
 
 def _describe(model: Model[Inputs, Matrix], inputs: Inputs, is_train: bool) -> tuple[Matrix, Any]:
-    vocabulary, table, scale, weights = _parameters(model)
+    vocabulary, table, scale, weights = parameters(model)
     features, _ = encode(weights, inputs.looked_up(vocabulary).embedded(table, scale), inputs.run_lengths)
     # Rows of unit length suit the classifiers' C and kernel.
     return features * features.shape[1] ** -0.5, None
@@ -65,7 +65,7 @@ def adapt(
     `classifier` has a column of weights for each question, and its last row is the bias. `changes` are to the recipe.
     """
     recipe, random = replace(Recipe(**model.attrs["recipe"]), **_ADAPTING | changes), seeded_generator()
-    known, vectors, scale, layers = _parameters(model)
+    known, vectors, scale, layers = parameters(model)
     added = choose_vocabulary([lesson.inputs for lesson in lessons], recipe.rows, recipe.min_documents)
     vocabulary = np.union1d(known, added)
     start = {"table": np.zeros((len(vocabulary), recipe.vector_width), np.float32), **layers}
@@ -91,7 +91,7 @@ def adapt(
     return adapted
 
 
-def _parameters(model: Model[Inputs, Matrix]) -> tuple[Keys, Any, float, dict[str, Matrix]]:
+def parameters(model: Model[Inputs, Matrix]) -> tuple[Keys, Any, float, dict[str, Matrix]]:
     """The vocabulary, its table of vectors with their scale, and the encoder's weights."""
     weights: dict[str, Any] = {name: model.get_param(name) for name in model.param_names}
     return weights.pop("vocabulary"), weights.pop("table"), weights.pop("scale").item(), weights

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...text.tokens import PARTICLE, tag_class
+from ...text.tokens import PARTICLE, Ints, tag_class
 from .words import Hashes, Words, hash_word, mix
 
 _SUBJECT_MARKER = hash_word("が")
@@ -10,7 +10,7 @@ _COMMA = tag_class("補助記号-読点")
 _PREDICATE = tag_class("動詞-一般", "名詞-普通名詞-サ変", "形容詞-一般")
 
 # A place is a token at some distance from an anchor. "topic-1" is the word before the first は.
-_ANCHORS = ("start", "end", "topic", "subject", "comma", "particle", "predicate")
+ANCHORS = ("start", "end", "topic", "subject", "comma", "particle", "predicate")
 _PLACES = (
     "start+0", "start+1", "start+2", "start+3", "end-1", "end-2", "end-3", "end-4", "end-5", "topic-2", "topic-1",
     "topic+1", "subject-1", "comma-2", "comma-1", "particle-1", "particle+0", "particle+1", "predicate+0",
@@ -34,7 +34,8 @@ FRAMING = (
 )  # fmt: skip
 CUES = OPENING + CLOSING + FRAMING
 
-_ANCHOR_OF = np.array([_ANCHORS.index(place[:-2]) for place in _PLACES])
+_ANCHOR_OF = np.array([ANCHORS.index(place[:-2]) for place in _PLACES])
+_MARKERS = [ANCHORS.index("topic"), ANCHORS.index("comma")]
 _STEP_OF = np.array([[int(place[-2:])] for place in _PLACES])
 _SALTS = mix(np.arange(1, len(CUES) + 1, dtype=np.uint64))
 _CONJUNCTIONS = np.array([[part in cue.split() for cue in CUES] for part in _PARTS]) * (
@@ -42,17 +43,22 @@ _CONJUNCTIONS = np.array([[part in cue.split() for cue in CUES] for part in _PAR
 )
 
 
-def hash_cues(words: Words) -> Hashes:
-    """The value of each cue in each sentence, shaped (sentences, cues)."""
-    first, stop, topic = words.first, words.stop, words.topic_markers
+def find_anchors(words: Words) -> Ints:
+    """The token at each of the `ANCHORS` in each sentence, shaped (anchors, sentences). One it lacks is outside it."""
     subject = words.first_where(words.hashes == _SUBJECT_MARKER)
     comma, particle = words.first_where(_COMMA[words.tags]), words.first_where(PARTICLE[words.tags])
-    anchors = np.array([first, stop, topic, subject, comma, particle, words.last_where(_PREDICATE[words.tags])])
+    predicate = words.last_where(_PREDICATE[words.tags])
+    return np.array([words.first, words.stop, words.topic_markers, subject, comma, particle, predicate])
+
+
+def hash_cues(words: Words) -> Hashes:
+    """The value of each cue in each sentence, shaped (sentences, cues)."""
+    anchors = find_anchors(words)
+    first, stop, markers = words.first, words.stop, anchors[_MARKERS]
     anchors[2:][anchors[2:] == stop] = -10
     places = anchors[_ANCHOR_OF] + _STEP_OF
     places[(places < first) | (places >= stop)] = -1
     letters = words.codes.take([words.starts, words.starts + 1], mode="clip")
-    markers = np.array([topic, comma])
     depths = np.where(markers < stop, np.minimum(2 * np.log2(markers - first + 1), 10), 11)
     parts = np.concatenate(
         [np.append(words.hashes, np.uint64(0))[places], np.append(words.tags, 0)[places], letters, depths],

@@ -26,6 +26,14 @@ _ECHOED = [
         "topic-1",
     )
 ]
+#: How many columns each kind of measure has, in their order.
+KINDS = {
+    "length": 2,
+    "place": 7,
+    "tags": len(TAGS),
+    "repeats": 10 * 2 * _BANDS + 2 * len(_LINK_SPANS),
+    "echoes": 5 * len(_ECHOED),
+}
 
 
 def measure(words: Words, cues: Hashes) -> NDArray[np.float32]:

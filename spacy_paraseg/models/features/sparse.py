@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,69 +17,84 @@ _NOUN = tag_class("名詞", "代名詞")
 _SHARED_NOUN_STEPS = np.array([1, 2, 3, 5])
 _RELATIONS = ("ROOT", "nsubj", "obj", "cc", "advmod", "dislocated")
 
-#: Features as two arrays: the gap that has each, and its hash.
-Features = Iterator[tuple[Ints, Hashes]]
+
+class Features(NamedTuple):
+    """Features of one kind, from the sentence at one position. The arrays have an entry for each."""
+
+    kind: str
+    #: 1 is the sentence after the gap, and -1 the one before. 0 is for what the two have together.
+    position: int
+    gaps: Ints
+    values: Hashes | Ints
+    #: What each was read from: its token, its cue's number, or its value.
+    sources: Ints
+
+    @property
+    def columns(self) -> Ints:
+        """Saved models depend on these names."""
+        side = "after " * self.position + "before " * -self.position
+        hashes = mix(self.values.astype(np.uint64) + hash_word(f"{self.kind} {side}" if side else self.kind))
+        return (hashes >> np.uint64(64 - COLUMN_BITS)).astype(np.int64)
 
 
-def _named(name: str, gaps: Ints, values: Hashes | Ints) -> tuple[Ints, Hashes]:
-    return gaps, mix(values.astype(np.uint64) + hash_word(name))
+def _around(kind: str, sentences: Ints, values: Hashes | Ints, sources: Ints, reach: int = 1) -> Iterator[Features]:
+    """Give sentences' values to the gaps within reach."""
+    for distance in range(1, reach + 1):
+        yield Features(kind, distance, sentences - distance + 1, values, sources)
+        yield Features(kind, -distance, sentences + distance, values, sources)
 
 
-def _around(name: str, sentences: Ints, values: Hashes, reach: int) -> Features:
-    """Give sentences' values to the gaps within reach, tagged with the sentence's position from the gap."""
-    for distance in range(reach):
-        yield _named(f"{name} {'after ' * (distance + 1)}", sentences - distance, values)
-        yield _named(f"{name} {'before ' * (distance + 1)}", sentences + distance + 1, values)
+def _all_words(words: Words, reach: int) -> Iterator[Features]:
+    return _around("word", words.sentence, words.hashes, np.arange(len(words.hashes)), reach)
 
 
-def _all_words(words: Words, reach: int) -> Features:
-    return _around("word", words.sentence, words.hashes, reach)
-
-
-def _first_words(words: Words) -> Features:
+def _first_words(words: Words) -> Iterator[Features]:
     sentences = np.flatnonzero(words.stop > words.first)
-    return _around("first word", sentences, words.hashes[words.first[sentences]], 1)
+    return _around("first word", sentences, words.hashes[words.first[sentences]], words.first[sentences])
 
 
-def _shared_nouns(words: Words) -> Features:
+def _shared_nouns(words: Words) -> Iterator[Features]:
     """How many nouns the two sentences share: at least, at most, and in bands."""
     nouns = _NOUN[words.tags]
     places, index = np.unique(words.hashes[nouns] + words.sentence[nouns].astype(np.uint64), return_index=True)
     shared = np.bincount(words.sentence[nouns][index][np.isin(places - np.uint64(1), places)], minlength=words.count)
-    yield _named("shared at least", *np.nonzero(shared[:, None] >= _SHARED_NOUN_STEPS))
-    yield _named("shared at most", *np.nonzero(shared[:, None] <= _SHARED_NOUN_STEPS))
-    yield _named("shared", np.arange(words.count), np.searchsorted([0, *_SHARED_NOUN_STEPS], shared))
+    for kind, compare in (("shared at least", np.greater_equal), ("shared at most", np.less_equal)):
+        gaps, steps = np.nonzero(compare(shared[:, None], _SHARED_NOUN_STEPS))
+        yield Features(kind, 0, gaps, steps, _SHARED_NOUN_STEPS[steps])
+    bands = np.searchsorted([0, *_SHARED_NOUN_STEPS], shared)
+    yield Features("shared", 0, np.arange(words.count), bands, bands)
 
 
-def _neighbouring_answers(words: Words, reach: int) -> Features:
+def _neighbouring_answers(words: Words, reach: int) -> Iterator[Features]:
     if words.answers is None:
         raise ValueError("feature set 6 reads the true breaks, so it is for experiments only and can't divide new text")
-    gaps = np.arange(words.count)
+    gaps, answers = np.arange(words.count), words.answers.astype(np.int64)
     for distance in range(1, reach + 1):
-        yield _named(f"answer {'before ' * distance}", gaps + distance, words.answers.astype(np.int64))
-        yield _named(f"answer {'after ' * distance}", gaps - distance, words.answers.astype(np.int64))
+        yield Features("answer", -distance, gaps + distance, answers, answers)
+        yield Features("answer", distance, gaps - distance, answers, answers)
 
 
-def _cues(words: Words) -> Features:
+def _cues(words: Words) -> Iterator[Features]:
     cues = hash_cues(words)
-    return _around("cue", np.repeat(np.arange(words.count), cues.shape[1]), cues.ravel(), 1)
+    sentences, numbers = np.indices(cues.shape).reshape(2, -1)
+    return _around("cue", sentences, cues.ravel(), numbers)
 
 
-def _dependencies(words: Words) -> Features:
+def _dependencies(words: Words) -> Iterator[Features]:
     """The words and tags in the main grammatical relations."""
     if len(words.tags) and not words.view.dependencies:
         raise ValueError("the dependencies feature set needs a parser, such as GiNZA's, before this component")
     labels = np.array([words.view.dependencies.get(at, "") for at in (words.token_starts + words.offset).tolist()], str)
     for relation in _RELATIONS:
         tokens = np.flatnonzero(labels == relation)
-        yield from _around(relation, words.sentence[tokens], words.hashes[tokens], 1)
-        yield from _around(f"{relation} tag", words.sentence[tokens], words.tags[tokens].astype(np.uint64), 1)
+        yield from _around(relation, words.sentence[tokens], words.hashes[tokens], tokens)
+        yield from _around(f"{relation} tag", words.sentence[tokens], words.tags[tokens], tokens)
 
 
-def choose_sets(names: Sequence[str]) -> list[Callable[[Words], Features]]:
+def choose_sets(names: Sequence[str]) -> list[Callable[[Words], Iterator[Features]]]:
     # Set 6 reaches as far as the words that it goes with.
     reach = max((int(name) for name in names if name in ("1", "2", "3")), default=1)
-    known: dict[str, Callable[[Words], Features]] = {
+    known: dict[str, Callable[[Words], Iterator[Features]]] = {
         **{str(sentences): partial(_all_words, reach=sentences) for sentences in (1, 2, 3)},
         "4": _first_words,
         "5": _shared_nouns,
@@ -91,13 +107,16 @@ def choose_sets(names: Sequence[str]) -> list[Callable[[Words], Features]]:
     return [known[name] for name in names]
 
 
+def find_features(words: Words, names: Sequence[str]) -> list[Features]:
+    """Some are for gaps beyond the two ends of the run."""
+    return [features for extract in choose_sets(names) for features in extract(words)]
+
+
 def feature_matrix(words: Words, names: Sequence[str]) -> csr_array:
     """Which hashed features each gap has, shaped (sentences, 2 ** COLUMN_BITS)."""
-    gaps, hashes = map(
-        np.concatenate, zip(*(part for extract in choose_sets(names) for part in extract(words)), strict=True)
-    )
+    gaps, columns = np.concatenate([(found.gaps, found.columns) for found in find_features(words, names)], axis=1)
     kept = (gaps >= 0) & (gaps < words.count)
-    cells = gaps[kept].astype(np.int32), (hashes[kept] >> np.uint64(64 - COLUMN_BITS)).astype(np.int32)
+    cells = gaps[kept].astype(np.int32), columns[kept].astype(np.int32)
     return csr_array((np.ones(kept.sum(), bool), cells), shape=(words.count, 1 << COLUMN_BITS)).astype(np.float32)
 
 

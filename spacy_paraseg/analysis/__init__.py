@@ -1,0 +1,1 @@
+"""Why did a model break there, and what has it learned?"""

@@ -1,0 +1,112 @@
+"""Why each break in a text was made."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from ..api import ModelName, Splitter
+from ..decode.results import Segment
+from ..formats.tables import printable
+from ..models.progress import progress
+from ..models.sample import Sample
+from ..text.outline import Outline
+from .hiding import weigh_by_hiding
+from .linear import is_linear, weigh_linear
+from .probes import log_odds
+from .wording import Contribution, quoted
+
+_EXCERPT_CHARS, _KEYWORDS = 24, 3
+# The sentences each way that a model is shown while parts of the middle two are hidden.
+_REACH = {"paragraphs": 2, "topics": 16}
+
+
+@dataclass(frozen=True)
+class Break:
+    """The start of a segment other than the first."""
+
+    start: int
+    #: The segment's `score`.
+    score: float | None
+    #: A little of the text on each side.
+    before: str
+    after: str
+    reason: str
+    #: The strongest first. Their weights add up to `log_odds`. A break that no model chose has none.
+    contributions: list[Contribution] = field(default_factory=list)
+    log_odds: float | None = None
+
+
+def explain(text: str, *, model: ModelName = "maxent", method: str | None = None, **settings: Any) -> list[Break]:
+    """Why `split`, with the same arguments, makes each of its breaks."""
+    splitter = Splitter(model, method=method, **settings)
+    view, paragraphs, topics = splitter.divide(text)
+    is_topics = splitter.unit == "topics"
+    segments = (topics or []) if is_topics else paragraphs
+    starts = view.clean.to_source(view.starts).tolist()
+    gaps = {start: gap for gap, start in enumerate(starts) if is_topics or not view.forced[gap]}
+    chosen = [gaps[segment.start] for segment in segments[1:] if segment.start in gaps]
+    weighed = _weigh(splitter, Sample(view), chosen)
+    topic_starts = {topic.start for topic in topics or ()}
+
+    def reason(previous: Segment, segment: Segment) -> str:
+        if segment.score is None:
+            return "max_chars leaves no better place"
+        if is_topics:
+            subjects = (
+                "".join(map(quoted, topic.keywords[:_KEYWORDS])) or "no keyword" for topic in (previous, segment)
+            )
+            return "a topic of {} ends, and one of {} starts".format(*subjects)
+        if segment.start not in gaps:
+            return "the author broke here"
+        if segment.start in topic_starts:
+            return "a topic starts here"
+        if segment.score > (threshold := splitter.segmenter.prior.threshold):
+            return f"its probability is over the threshold of {threshold:.2f}"
+        return (
+            f"its probability is under the threshold of {threshold:.2f}, but the lengths or the settings need a break"
+        )
+
+    breaks = []
+    for previous, segment in progress(list(pairwise(segments)), "Explaining", "breaks"):
+        total, found = next(weighed) if segment.start in gaps else (None, [])
+        excerpts = previous.text[-_EXCERPT_CHARS:], segment.text[:_EXCERPT_CHARS]
+        found.sort(key=lambda contribution: -abs(contribution.weight))
+        breaks.append(Break(segment.start, segment.score, *excerpts, reason(previous, segment), found, total))
+    return breaks
+
+
+def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
+    """Each gap's log-odds as the search has them, and their parts."""
+    segmenter, view = splitter.segmenter, sample.view
+    own = log_odds(segmenter.scores([sample])[0])
+    if splitter.unit == "topics":
+        outline, totals = Outline.of(view, splitter.settings.max_chars), own.copy()
+        totals[outline.gaps] = outline.gather(own)
+        layout = "the author's paragraphs and headings"
+    else:
+        totals = own + view.evidence
+        layout = "the author left this paragraph whole" if view.forced[1:].any() else "the text is short"
+    if is_linear(segmenter.model):
+        parts = weigh_linear(segmenter.model, sample, gaps)
+    else:
+        parts = (weigh_by_hiding(segmenter, sample, gap, float(own[gap]), _REACH[splitter.unit]) for gap in gaps)
+    for gap, found in zip(gaps, parts, strict=True):
+        added = float(totals[gap] - own[gap])
+        yield float(totals[gap]), found + [Contribution(layout, added)] * bool(added)
+
+
+def write_breaks(breaks: Sequence[Break], top: int) -> str:
+    """As text, with the `top` strongest contributions to each."""
+    blocks = []
+    for number, found in enumerate(breaks, 1):
+        chance = f", probability {found.score:.2f}" if found.contributions else ""
+        lines = [f"Break {number}, at character {found.start}{chance}: {found.reason}."]
+        lines.append(f"  …{found.before} ¶ {found.after}…")
+        shown, others = found.contributions[:top], found.contributions[top:]
+        if others:
+            shown.append(Contribution(f"weaker cues: {len(others)}", sum(other.weight for other in others)))
+        lines += [f"  {contribution.weight:+6.2f}  {contribution.cue}" for contribution in shown]
+        lines += [f"= {found.log_odds:+6.2f}  log-odds"] if shown else []
+        blocks.append("\n".join(map(printable, lines)))
+    return "\n\n".join(blocks or ["The model makes no break in this text."]) + "\n"

@@ -1,0 +1,109 @@
+"""A paragraph model's strongest cues, by the thesis's three methods."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from thinc.api import Model
+
+from ..formats.tables import Table
+from ..models.features.words import Words
+from ..models.progress import progress
+from ..models.sample import Sample
+from ..pipeline.component import Segmenter
+from ..text.tokens import Floats, tag_class
+from .linear import FeatureReading, is_linear, weights_and_bias
+from .phrases import RUN_WORDS, Phrase
+from .probes import Sentence, ask, sentences_of
+from .wording import Wording
+
+Row = dict[str, Any]
+
+_COLUMNS = {"cue": "", "weight": "+.2f", "α": ".3f", "distance": "+.3f", "probability": ".3f"}
+_COLUMNS |= {"gaps": ",d", "breaks": ",d", "share": ".0%"}
+_FEWEST_GAPS = 2
+# The gap that a phrase is tried at is the middle one. An opening goes before the sentence after it, and an ending
+# takes the place of the last two words of the sentence before it, and of its full stop.
+_PLAIN_TEXT = (
+    "町の集会所で住民の会合が開かれた。会合には二十人ほどが集まった。議題は古い橋の扱いだった。"
+    "係の者が図面を見せて説明をした。橋は来年の春に直すことになっている。工事には半年ほどかかる。"
+)
+_GAP, _ENDING_WORDS = 3, 3
+# An opening such as これによっ would stop in the middle of an inflection.
+_UNFINISHED = tag_class("動詞", "接頭辞")
+
+
+def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
+    """What each opening and ending adds at one gap of a plain text, over the average one."""
+    text = sentences_of(_PLAIN_TEXT)
+
+    def probe(phrase: Phrase) -> list[Sentence]:
+        before = [*text[_GAP - 1][:-_ENDING_WORDS], *phrase.before] if phrase.before else text[_GAP - 1]
+        return [*text[: _GAP - 1], before, [*phrase.after, *text[_GAP]], *text[_GAP + 1 :]]
+
+    for name, own in (
+        ("Openings", [phrase for phrase in phrases if not (phrase.before or _UNFINISHED[phrase.after[-1].tag])]),
+        ("Endings", [phrase for phrase in phrases if not phrase.after]),
+    ):
+        scores = ask(segmenter, map(probe, progress(own, "Weighing", "cues")), _GAP)
+        usual = float(np.average(scores, weights=[phrase.gaps for phrase in own])) if own else 0.0
+        strengths = zip(own, _strengths(segmenter.model, scores - usual, usual), strict=True)
+        rows = [_row(_shown(phrase), phrase.gaps, phrase.breaks) | strength for phrase, strength in strengths]
+        yield from _both_ways(name, rows, "weight", top, distinct=True)
+
+
+def run_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
+    """The output for each run of words as the whole input. A side with no word gets one that is unknown."""
+    for words in RUN_WORDS:
+        runs = [phrase for phrase in phrases if len(phrase.before) + len(phrase.after) == words]
+        chances = expit(ask(segmenter, (run[:2] for run in progress(runs, "Reading", "runs")), 1)).tolist()
+        rows = [_row(_shown(r), r.gaps, r.breaks) | {"probability": p} for r, p in zip(runs, chances, strict=True)]
+        yield from _both_ways(f"Runs of {words + 1} words", rows, "probability", top)
+
+
+def feature_tables(model: Model, samples: Iterable[Sample], top: int) -> Iterator[Table]:
+    """The own weight of each feature that a linear model's sets find in the samples."""
+    weights, bias = weights_and_bias(model)
+    names: dict[int, str] = {}
+    gaps, breaks = np.zeros((2, len(weights)), np.int64)
+    for sample in samples:
+        for run in sample.training_runs():
+            wording = Wording(Words(sample, run))
+            found, answers = FeatureReading(model, wording), np.asarray(wording.words.answers)
+            np.add.at(gaps, found.slots, 1)
+            np.add.at(breaks, found.slots, answers[found.gaps])
+            firsts = zip(*(column.tolist() for column in np.unique(found.slots, return_index=True)), strict=True)
+            names.update({slot: found.describe(index) for slot, index in firsts if slot not in names})
+    slots = np.flatnonzero(gaps >= _FEWEST_GAPS).tolist()
+    strengths = zip(slots, _strengths(model, weights[slots], bias), strict=True)
+    rows = [_row(names[slot], int(gaps[slot]), int(breaks[slot])) | strength for slot, strength in strengths]
+    return _both_ways("Features", rows, "weight", top)
+
+
+def _strengths(model: Model, weights: Floats, base: float) -> list[Row]:
+    """The weights, with a linear SVM's distances from its plane, or else their normalised α."""
+    name, values = "α", expit(weights)
+    if is_linear(model) and model.attrs["recipe"]["kind"] != "maxent":
+        name, values = "distance", (base + weights) / (np.linalg.norm(weights_and_bias(model)[0]) or 1)
+    return [{"weight": weight, name: value} for weight, value in zip(weights.tolist(), values.tolist(), strict=True)]
+
+
+def _shown(phrase: Phrase) -> str:
+    return "¶".join(phrase.sides)
+
+
+def _row(cue: str, gaps: int, breaks: int) -> Row:
+    return {"cue": cue, "gaps": gaps, "breaks": breaks, "share": breaks / gaps if gaps else None}
+
+
+def _both_ways(name: str, rows: list[Row], key: str, top: int, *, distinct: bool = False) -> Iterator[Table]:
+    """With `distinct`, a phrase is left out if a longer or shorter form of it is above it."""
+    for sign, title in ((1, f"{name} for a break"), (-1, f"{name} against a break")):
+        kept: list[Row] = []
+        for row in sorted(rows, key=lambda row: -sign * row[key]):
+            if len(kept) == top or (key == "weight" and sign * row[key] <= 0):
+                break
+            if not (distinct and any(row["cue"] in above["cue"] or above["cue"] in row["cue"] for above in kept)):
+                kept.append(row)
+        yield Table(title, {column: style for column, style in _COLUMNS.items() if rows and column in rows[0]}, kept)

@@ -1,0 +1,45 @@
+"""The words that tell one model's successes from another's: the last of the thesis's plans."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..evaluation.tally import Marks
+from ..formats.tables import Table
+from ..models.sample import Sample
+from .probes import words_of
+from .wording import quoted, sentence_at, side
+
+_FEWEST_GAPS = 5
+
+
+def separating_words(judged: Iterable[tuple[Sample, Marks, Marks]], names: tuple[str, str], top: int) -> Table:
+    """Each sample comes with whether each of the two models is right at each gap."""
+    # This import takes half a second, which the other analyses should not wait for.
+    from scipy.stats import false_discovery_control, hypergeom
+
+    words: list[Counter[str]] = [Counter(), Counter()]
+    wins = [0, 0]
+    for sample, first, second in judged:
+        for gap in (np.flatnonzero((first != second)[1:]) + 1).tolist():
+            pair, winner = words_of(sample.view, slice(gap - 1, gap + 1)), int(second[gap])
+            wins[winner] += 1
+            words[winner].update(
+                {f"{side(at)} has the word {quoted(word.text)}" for at in (-1, 1) for word in pair[sentence_at(1, at)]}
+            )
+    cues = sorted(cue for cue, count in (words[0] + words[1]).items() if count >= _FEWEST_GAPS)
+    ours, theirs = (np.array([counts[cue] for cue in cues], np.int64) for counts in words)
+    draw = hypergeom(sum(wins), wins[0], ours + theirs)
+    chances = np.minimum(1, 2 * np.minimum(draw.cdf(ours), draw.sf(ours - 1)))
+    rates = false_discovery_control(chances) if cues else chances
+    columns = {"cue": "", "favours": "", "first": ",d", "second": ",d", "p": ".2g", "q": ".2g"}
+    favoured = np.where(ours * wins[1] > theirs * wins[0], *names).tolist()
+    rows = zip(cues, favoured, *(column.tolist() for column in (ours, theirs, chances, rates)), strict=True)
+    note = (
+        f"Only the first model is right at {wins[0]:,} gaps, and only the second at {wins[1]:,}. The table counts "
+        "those that have each word. p is from Fisher's exact test, two-sided. q allows for the number of words tested "
+        "(Benjamini-Hochberg), so trust a word if its q is under 0.05."
+    )
+    records = sorted((dict(zip(columns, row, strict=True)) for row in rows), key=lambda row: row["p"])
+    return Table("Words that separate two models' successes", columns, records[:top], note)

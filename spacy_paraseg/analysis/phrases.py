@@ -1,0 +1,78 @@
+"""The words around gaps, and how often each goes with a break. A model has only hashes, so these name its cues."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from typing import NamedTuple
+
+from ..models.sample import Sample
+from ..text.tokens import TAG_IDS, TAGS
+from .probes import Word, words_of
+
+#: The thesis counts the gap's marker as a word, so its runs of 3, 4 and 5 have this many words around the gap.
+RUN_WORDS = (2, 3, 4)
+_SHAPES = [(before, total - before) for total in (1, *RUN_WORDS) for before in range(total + 1)]
+#: How many phrases of each shape are kept: with one word, with more on one side, and with words on both sides.
+_SINGLE, _ONE_SIDED, _TWO_SIDED = 400, 150, 80
+_FEWEST_GAPS, _RAREST_SHARE, _MOST_CHARS = 2, 1e-4, 20
+_BUNDLED = "phrases.json"
+
+
+class Phrase(NamedTuple):
+    #: The last words of the sentence before a gap, and the first words of the next.
+    before: tuple[Word, ...]
+    after: tuple[Word, ...]
+    gaps: int = 0
+    breaks: int = 0
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return "".join(word.text for word in self.before), "".join(word.text for word in self.after)
+
+
+def count_phrases(samples: Iterable[Sample]) -> list[Phrase]:
+    """Of each shape, those that the most documents have. The samples need their answers."""
+    gaps: Counter[tuple[tuple[Word, ...], ...]] = Counter()
+    breaks, documents = gaps.copy(), gaps.copy()
+    total = 0
+    for sample in samples:
+        found, total = list(_runs(sample)), total + len(sample.view.starts)
+        gaps.update(run for run, _ in found)
+        breaks.update(run for run, is_break in found if is_break)
+        documents.update({run for run, _ in found})
+    fewest = max(_FEWEST_GAPS, _RAREST_SHARE * total)
+    common = (run for run, count in gaps.items() if count >= fewest)
+    room = {shape: _SINGLE if sum(shape) == 1 else _TWO_SIDED if all(shape) else _ONE_SIDED for shape in _SHAPES}
+    phrases = []
+    for before, after in sorted(common, key=lambda run: (-documents[run], -gaps[run], run)):
+        phrase, shape = Phrase(before, after, gaps[before, after], breaks[before, after]), (len(before), len(after))
+        if room[shape] and len("".join(phrase.sides)) <= _MOST_CHARS:
+            room[shape] -= 1
+            phrases.append(phrase)
+    return phrases
+
+
+def _runs(sample: Sample) -> Iterator[tuple[tuple[tuple[Word, ...], ...], bool]]:
+    if sample.answers is None or len(sample.answers) < 2:
+        return
+    sentences = list(map(tuple, words_of(sample.view, slice(0, len(sample.answers)))))
+    for before, after, is_break in zip(sentences, sentences[1:], sample.answers[1:].tolist(), strict=False):
+        for left, right in _SHAPES:
+            if left < len(before) and right < len(after):
+                yield (before[len(before) - left :], after[:right]), is_break
+
+
+def bundled_phrases() -> list[Phrase]:
+    """Those of the corpora that the bundled weights learned from."""
+
+    def words(pairs: list[list[str]]) -> tuple[Word, ...]:
+        return tuple(Word(text, TAG_IDS[tag]) for text, tag in pairs)
+
+    rows = json.loads((files(__package__) / _BUNDLED).read_bytes())
+    return [Phrase(words(before), words(after), *counts) for before, after, *counts in rows]
+
+
+def dump_phrases(phrases: Iterable[Phrase]) -> str:
+    rows = ([*([(text, TAGS[tag]) for text, tag, _ in words] for words in p[:2]), p.gaps, p.breaks] for p in phrases)
+    return "[\n" + ",\n".join(json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in rows) + "\n]\n"

@@ -1,0 +1,77 @@
+"""Texts that are made up word by word, some of which no model knows. Any model can be asked about those."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, count, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from spacy.util import minibatch
+
+from ..models.sample import Sample
+from ..models.topics.scores import TopicScores
+from ..pipeline.component import Segmenter
+from ..text.tokens import TAG_IDS, Floats, Tokens
+from ..text.view import Hints, View, make_view
+
+_PRIVATE_USE = range(0xE000, 0xF900)
+_NOUN = TAG_IDS["名詞-普通名詞-一般"]
+_PROBES_AT_ONCE = 64
+
+
+class Word(NamedTuple):
+    text: str
+    tag: int
+    #: As in `Tokens`. Only the topic models read it.
+    term: int = 0
+
+
+Sentence = Sequence[Word]
+
+
+def words_of(view: View, sentences: slice) -> list[list[Word]]:
+    tokens, text = view.tokens, view.clean.text
+    edges = tokens.starts.searchsorted(view.edges(sentences)).tolist()
+    own = slice(edges[0], edges[-1])
+    columns = (column[own].tolist() for column in (tokens.starts, tokens.ends, tokens.tags, tokens.terms))
+    words = [Word(text[start:end], tag, term) for start, end, tag, term in zip(*columns, strict=True)]
+    return [words[first - edges[0] : stop - edges[0]] for first, stop in pairwise(edges)]
+
+
+def sentences_of(text: str) -> list[list[Word]]:
+    view = make_view(text)
+    return words_of(view, slice(0, len(view.starts)))
+
+
+def blank(chars: int = 2) -> Word:
+    """A noun that no model knows. In a probe, each is a different one."""
+    return Word("\0" * chars, _NOUN)
+
+
+def ask(segmenter: Segmenter, probes: Iterable[Sequence[Sentence]], gap: int) -> Floats:
+    """The log-odds of a break before sentence `gap` of each probe."""
+    batches = minibatch(map(_sample, probes), _PROBES_AT_ONCE)
+    return np.array([log_odds(scores)[gap] for batch in batches for scores in segmenter.scores(batch)])
+
+
+def log_odds(scores: Floats | TopicScores) -> Floats:
+    return scores.log_odds if isinstance(scores, TopicScores) else scores
+
+
+def _sample(sentences: Sequence[Sentence]) -> Sample:
+    fillers, sentences = _fillers(), [sentence or [blank()] for sentence in sentences]
+    words = [word for sentence in sentences for word in sentence]
+    texts = [next(fillers) * len(text) if text[0] == "\0" else "".join(text.split()) for text, _, _ in words]
+    edges, tags = np.cumsum([0, *map(len, texts)]), np.array([word.tag for word in words])
+    terms = np.array([word.term for word in words], np.uint64)
+    view = make_view(
+        "".join(texts),
+        tokens=Tokens(edges[:-1], edges[1:], tags, terms),
+        sentence_starts=edges[list(accumulate(map(len, sentences[:-1])))].tolist(),
+        hints=Hints(dependencies={0: ""}),
+    )
+    # A model that reads a parse, or the answers around a gap, finds no relation and no break.
+    return Sample(view, np.zeros(len(view.starts), bool))
+
+
+def _fillers() -> Iterator[str]:
+    return (chr(_PRIVATE_USE[number % len(_PRIVATE_USE)]) for number in count())

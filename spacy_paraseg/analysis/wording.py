@@ -1,0 +1,114 @@
+"""What a model reads, in words that a writer knows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..models.features.cues import ANCHORS, CUES, find_anchors
+from ..models.features.sparse import Features
+from ..models.features.words import Words
+from ..text.tokens import TAGS
+
+# The most words that an opening or an ending has.
+_OPENING_WORDS, _ENDING_WORDS = 4, 5
+_MOST_CHARS, _MOST_SHARED = 20, 4
+_SIDES = {1: "next sentence", -1: "sentence before"}
+_ORDINALS = {2: "second", 3: "third"}
+_ANCHOR_OF_CUE = [next((anchor for anchor in ANCHORS if anchor in cue), "start") for cue in CUES]
+_MARKED = {
+    "topic": ("has the topic", "has no は"),
+    "subject": ("has the subject", "has no が"),
+    "comma": ("has its first comma in", "has no comma"),
+    "particle": ("has its first particle in", "has no particle"),
+}
+_RELATIONS = {"ROOT": "main word", "nsubj": "subject", "obj": "object", "cc": "conjunction", "advmod": "adverb"}
+_NOUN_BANDS = ("0", "1", "2", "3", "4 or 5", "over 5")
+
+
+@dataclass(frozen=True)
+class Contribution:
+    cue: str
+    #: Log-odds: above 0 for a break, and below 0 against one.
+    weight: float
+
+
+def side(position: int) -> str:
+    """The sentence at a position from the gap: 1 is the one after it, and -1 the one before."""
+    return _SIDES.get(position) or f"{_ORDINALS[abs(position)]} sentence {'after' if position > 0 else 'before'}"
+
+
+def sentence_at(gap: int, position: int) -> int:
+    return gap + position - (position > 0)
+
+
+def quoted(text: str) -> str:
+    return f"「{text if len(text) <= _MOST_CHARS else text[:_MOST_CHARS] + '…'}」"
+
+
+class Wording:
+    """Describes the sentences of a run, which are counted from its start."""
+
+    def __init__(self, words: Words) -> None:
+        self.words = words
+        self._anchors = dict(zip(ANCHORS, find_anchors(words).tolist(), strict=True))
+        self._first_token = int(words.view.tokens.starts.searchsorted(words.offset))
+
+    def tokens(self, sentence: int) -> range:
+        return range(self.words.first[sentence], self.words.stop[sentence])
+
+    def opening(self, sentence: int) -> range:
+        """The tokens up to the first particle or comma."""
+        own, stop = self.tokens(sentence), min(self._anchors[name][sentence] for name in ("particle", "comma")) + 1
+        return own[: min(stop - own.start, _OPENING_WORDS)]
+
+    def ending(self, sentence: int) -> range:
+        """The tokens from the last predicate on."""
+        own = self.tokens(sentence)
+        return own[-min(own.stop - self._anchors["predicate"][sentence], _ENDING_WORDS) :]
+
+    def quote(self, tokens: range) -> str:
+        view, first = self.words.view, self._first_token
+        return quoted(view.clean.text[view.tokens.starts[first + tokens[0]] : view.tokens.ends[first + tokens[-1]]])
+
+    def word(self, token: int) -> str:
+        return self.quote(range(token, token + 1))
+
+    def part(self, sentence: int, anchor: str) -> str:
+        """What the cues around one of the `ANCHORS` see."""
+        if not (own := self.tokens(sentence)):
+            return "has no word"
+        if anchor == "start":
+            return f"opens with {self.quote(self.opening(sentence))}"
+        if anchor in ("end", "predicate"):
+            return f"ends with {self.quote(self.ending(sentence))}"
+        token, (present, absent) = self._anchors[anchor][sentence], _MARKED[anchor]
+        return f"{present} {self.quote(range(max(own.start, token - 2), token + 1))}" if token in own else absent
+
+    def cue(self, sentence: int, number: int) -> str:
+        return self.part(sentence, _ANCHOR_OF_CUE[number])
+
+    def shared_words(self, gap: int) -> str:
+        """The content words that are on both sides of the gap."""
+        words = self.words
+        low, middle, high = words.content.searchsorted([words.first[gap - 1], words.first[gap], words.stop[gap]])
+        before, after = words.content[low:middle], words.content[middle:high]
+        shared = dict.fromkeys(map(self.word, after[np.isin(words.hashes[after], words.hashes[before])].tolist()))
+        return "".join(list(shared)[:_MOST_SHARED]) + "…" * (len(shared) > _MOST_SHARED) or "no word"
+
+    def feature(self, features: Features, index: int) -> str:
+        kind, position, source = features.kind, features.position, int(features.sources[index])
+        if kind == "shared":
+            return f"nouns in both sentences: {_NOUN_BANDS[source]}"
+        if not position:
+            return f"nouns in both sentences: {kind.removeprefix('shared ')} {source}"
+        if kind == "answer":
+            what = f"{'is' if source else 'is not'} the {'last' if position > 0 else 'first'} of its paragraph"
+        elif kind == "cue":
+            what = self.cue(sentence_at(int(features.gaps[index]), position), source)
+        elif kind in ("word", "first word"):
+            what = f"has the {kind} {self.word(source)}"
+        else:
+            relation, _, is_tag = kind.partition(" ")
+            shown = TAGS[self.words.tags[source]] if is_tag else self.word(source)
+            what = f"has as its {_RELATIONS.get(relation, 'topic')} {shown}"
+        return f"{side(position)} {what}"

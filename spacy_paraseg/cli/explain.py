@@ -1,0 +1,71 @@
+"""With a file: why each of its breaks is made. With none: the model's strongest cues, or its topic states."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from .arguments import encoding, not_empty
+from .corpus import show_progress
+from .settings import add_model_arguments, given_settings
+from .split import checked_format
+
+_TOP_FOR_BREAKS, _TOP_FOR_MODELS = 5, 10
+
+
+def add_command(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", type=not_empty, metavar="FILE", help="plain text to divide, or - for standard input")
+    add_model_arguments(parser)
+    add("--corpus", action="append", type=not_empty, metavar="PATH", help="paragraphed text to seek and count cues in")
+    add("--against", metavar="M", help="a model to compare with on the corpus; for bert, maxent by default")
+    add("--top", type=int, metavar="N", help=f"cues for each break ({_TOP_FOR_BREAKS}) or table ({_TOP_FOR_MODELS})")
+    add("--json", action="store_true", help="write JSON, which has all of each break's cues")
+    add("--from", dest="source_format", choices=["text"], help="read the file as plain text, whatever its extension")
+    add("--encoding", type=encoding, metavar="NAME", help="the input's encoding, as for split")
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    settings = given_settings(options) | ({"method": options.method} if options.method else {})
+    if options.top is not None and options.top < 1:
+        raise ValueError(f"--top must be 1 or more, not {options.top}")
+    if options.file and (options.corpus or options.against):
+        raise ValueError("--corpus and --against are for explaining a model, so give no file")
+    if settings and not options.file:
+        raise ValueError(f"--{min(settings).replace('_', '-')} is for explaining a text's breaks, so give a file")
+    show_progress()
+    output = _explain_file(options, settings) if options.file else _explain_model(options)
+    sys.stdout.buffer.write(output.encode(errors="replace"))
+    sys.stdout.buffer.flush()
+
+
+def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
+    if checked_format(path := Path(options.file), options.source_format) != "text":
+        raise ValueError(f"{path}: explain reads one plain text; for a model's cues in a corpus, give --corpus")
+
+    from ..analysis.breaks import explain, write_breaks
+    from ..formats.files import read_text
+    from ..formats.tables import write_json
+
+    with sys.stdin.buffer if options.file == "-" else path.open("rb") as stream:
+        try:
+            text = read_text(stream, options.encoding)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from error
+    breaks = explain(text, model=options.model, **settings)
+    return write_json(breaks) if options.json else write_breaks(breaks, options.top or _TOP_FOR_BREAKS)
+
+
+def _explain_model(options: argparse.Namespace) -> str:
+    from ..analysis.models import explain_model
+    from ..formats.tables import write_json, write_tables
+
+    tables = explain_model(
+        options.model,
+        corpus=options.corpus,
+        against=options.against,
+        top=options.top or _TOP_FOR_MODELS,
+        encoding=options.encoding,
+    )
+    return write_json(tables) if options.json else write_tables(tables)

@@ -1,0 +1,30 @@
+"""What the commands that divide a text share."""
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from ..settings import LINE_BREAKS, METHODS, Settings
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "--model",
+        default="maxent",
+        metavar="M",
+        help="maxent (default), svm, bert, hmm (topics), or a trained pipeline",
+    )
+    add("--method", choices=METHODS, metavar="NAME", help=f"how topics are found: {', '.join(METHODS)}")
+    add("--max-chars", type=int, metavar="N", help="hard limit on a paragraph's length, or with hmm a topic's")
+    add("--min-chars", type=int, metavar="N", help="avoid shorter ones")
+    add("--count", type=int, metavar="N", help="this many of them, or as near as the text allows")
+    add("--density", type=float, metavar="X", help="more (above 1) or fewer (below 1) breaks than a typical author")
+    add("--line-breaks", choices=LINE_BREAKS, help="auto (default) keeps the author's breaks and joins wrapped lines")
+
+
+def given_settings(options: argparse.Namespace) -> dict[str, Any]:
+    """They are checked here, so that a mistake doesn't wait for spaCy."""
+    settings = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
+    Settings(**settings)
+    return settings

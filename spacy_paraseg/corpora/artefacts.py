@@ -1,0 +1,42 @@
+"""What a corpus's publishers and collectors left in it, which a model would take for cues of the language."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ..text.tokens import tag_class, tokenize
+from .document import Document, Section
+
+_SENTENCE = re.compile("[^。]*。|[^。]+")
+# Shorter sentences that recur, such as ありがとうございました。, are real language.
+_BOILERPLATE_CHARS, _BOILERPLATE_DOCUMENTS = 16, 8
+_HEADING, _HEADING_DOCUMENTS = re.compile("(?![一二三四五六七八九十第])[\u4e00-\u9fff]{2,4}"), 5
+_CARRIES_ON = tag_class("助", "接尾辞", "補助記号-読点")
+
+
+def without_artefacts(documents: Sequence[Document]) -> list[Document]:
+    """Remove the sentences that a site adds to many of its pages, and common headings that were left in the text.
+
+    Such a heading is a paragraph of its own in several documents, and elsewhere runs into the sentence below it.
+    """
+    sentences = Counter(s for d in documents for s in {s for text in d.paragraphs for s in _SENTENCE.findall(text)})
+    boilerplate = {s for s, n in sentences.items() if n >= _BOILERPLATE_DOCUMENTS and len(s) >= _BOILERPLATE_CHARS}
+    lines = Counter(text for document in documents for text in set(document.paragraphs) if _HEADING.fullmatch(text))
+    headings = tuple(text for text, count in lines.items() if count >= _HEADING_DOCUMENTS)
+
+    def cleaned(section: Section) -> Section:
+        texts = ("".join(s for s in _SENTENCE.findall(text) if s not in boilerplate) for text in section.paragraphs)
+        return Section(list(filter(None, (_without_heading(text.strip(), headings) for text in texts))), section.label)
+
+    remains = ([section for section in map(cleaned, d.sections) if section.paragraphs] for d in documents)
+    return [Document(sections) for sections in remains if sections]
+
+
+def _without_heading(text: str, headings: tuple[str, ...]) -> str:
+    """歴史 is a heading in 歴史鎌倉時代に, and not in 歴史は or 歴史的には."""
+    if not text.startswith(headings):
+        return text
+    tokens = tokenize(text[:20])
+    if text[: tokens.ends[0]] not in headings or _CARRIES_ON[tokens.tags[1:2]].any():
+        return text
+    return text[tokens.ends[0] :].lstrip()

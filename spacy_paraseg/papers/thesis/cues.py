@@ -1,0 +1,79 @@
+"""The thesis's analyses, which are those of `paraseg explain` on its own models and gaps."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+
+from ...analysis import cues
+from ...analysis.differences import separating_words
+from ...analysis.phrases import count_phrases
+from ...analysis.probes import ask, blank, sentences_of, words_of
+from ...analysis.wording import quoted, side
+from ...formats.tables import Table
+from ...models.sample import Sample
+from ...pipeline.component import Segmenter
+from ...text.tokens import tag_class
+from . import published
+from .results import Truth
+from .runs import SIZES, Experiment, Row
+
+_TOP = 30
+_NOUN = tag_class("名詞", "接尾辞-名詞的")
+
+
+def cue_tables(experiment: Experiment) -> Iterator[Table]:
+    for corpus in SIZES:
+        train, test = (experiment.samples[corpus, split] for split in ("train", "test"))
+        maxent, svm, bert = Row(corpus, "maxent", "1"), Row(corpus, "svm", "1"), Row(corpus, "bert", "data 2")
+        found = [
+            (maxent, cues.feature_tables(experiment.segmenter(maxent).model, train, _TOP)),
+            (svm, cues.feature_tables(experiment.segmenter(svm).model, train, _TOP)),
+            (bert, cues.run_tables(experiment.segmenter(bert), count_phrases(test), _TOP)),
+            (bert, [_differences(experiment, bert, maxent)]),
+            (maxent, [_discussed(experiment.segmenter(maxent), train, list(SIZES).index(corpus))]),
+        ]
+        for row, tables in found:
+            yield from (replace(table, title=f"{corpus.capitalize()}, {row.name}: {table.title}") for table in tables)
+
+
+def _differences(experiment: Experiment, first: Row, second: Row) -> Table:
+    samples = experiment.samples[first.corpus, "test"]
+    truth, ends = Truth.of(samples).breaks, np.cumsum([len(sample.view.starts) - 1 for sample in samples])
+    are_right = [
+        [np.append(True, own) for own in np.split(experiment.decisions(row)[0] == truth, ends[:-1])]
+        for row in (first, second)
+    ]
+    return separating_words(zip(samples, *are_right, strict=True), (first.name, second.name), _TOP)
+
+
+def _discussed(segmenter: Segmenter, samples: Sequence[Sample], column: int) -> Table:
+    breaks = Truth.of(samples).breaks
+    texts = [sample.view.sentences(slice(0, len(sample.view.starts))) for sample in samples]
+    sides = {-1: [text for own in texts for text in own[:-1]], 1: [text for own in texts for text in own[1:]]}
+
+    def counted(cue: str, has_it: list[bool]) -> dict[str, Any]:
+        return {"cue": cue, "gaps": sum(has_it), "breaks": int(breaks[has_it].sum())}
+
+    rows = []
+    for (position, word), alphas in published.CUES.items():
+        row = counted(f"{side(position)} has {quoted(word)}", [word in text for text in sides[position]])
+        rows.append(row | {"α": _alpha(segmenter, position, word), "thesis's α": alphas[column]})
+    sentences = (words for sample in samples for words in words_of(sample.view, slice(0, len(sample.view.starts) - 1)))
+    nominal = [len(words) > 1 and words[-1].text == "。" and bool(_NOUN[words[-2].tag]) for words in sentences]
+    rows.append(counted(f"{side(-1)} ends with a noun (体言止め)", nominal))
+    note = "Counts are of the training gaps. Where Sudachi makes several words of one, α is for them together."
+    return Table(
+        "The cues that the thesis discusses",
+        {"cue": "", "α": ".3f", "thesis's α": ".3f", "gaps": ",d", "breaks": ",d"},
+        rows,
+        note,
+    )
+
+
+def _alpha(segmenter: Segmenter, position: int, text: str) -> float:
+    cue = [word for words in sentences_of(text) for word in words]
+    plain, cued = [[blank()], [blank()]], [[blank(), *cue], [blank()]][::-position]
+    return float(expit(np.diff(ask(segmenter, [plain, cued], 1)).item()))

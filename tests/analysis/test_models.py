@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+import spacy
+from scipy.special import expit
+from scipy.stats import fisher_exact
+
+from spacy_paraseg import explain_model
+from spacy_paraseg.analysis.differences import separating_words
+from spacy_paraseg.analysis.phrases import count_phrases
+from spacy_paraseg.models.sample import Sample
+from spacy_paraseg.text.view import make_view
+
+
+def tables(*arguments, **options):
+    return {table.title: table.rows for table in explain_model(*arguments, **options)}
+
+
+@pytest.mark.parametrize("model", ["maxent", "svm"])
+def test_the_bundled_cues_are_of_the_language_and_not_of_a_corpus(model):
+    found = {title: "".join(row["cue"] for row in rows) for title, rows in tables(model, top=30).items()}
+    assert all(cue in found["Openings for a break"] for cue in ("¶次に", "¶まず", "¶ところで"))
+    assert all(cue in found["Openings against a break"] for cue in ("¶すなわち", "¶そのため"))
+    assert not any(artefact in "".join(found.values()) for artefact in ("概要", "livedoor", "digi", "オフィス"))
+
+
+@pytest.mark.parametrize(("kind", "measure"), [("maxent", "α"), ("svm", "distance")])
+def test_a_feature_has_its_own_weight_and_its_counts(trained, toy_file, kind, measure):
+    folder = trained(kind, features=["4"])
+    model = spacy.load(folder).get_pipe(f"para_{kind}").model
+    weights, bias = model.get_param("weights"), model.get_param("bias").item()
+    expected = expit(weights.max()) if kind == "maxent" else (weights.max() + bias) / np.linalg.norm(weights)
+    best = tables(folder, corpus=toy_file)["Features for a break"][0]
+    assert (best["cue"], best["gaps"], best["breaks"]) == ("next sentence has the first word 「さて」", 128, 128)
+    assert best[measure] == pytest.approx(expected)
+
+
+def test_bert_reads_runs_of_words_and_is_compared_with_maxent(newsletters):
+    found = explain_model("bert", corpus=newsletters / "shop.md", top=2)
+    runs = [table for table in found if table.title.startswith("Runs of 3")]
+    assert runs[0].rows[0]["probability"] > runs[1].rows[0]["probability"]
+    assert [table.title for table in found[-3:]] == [
+        "Runs of 5 words for a break",
+        "Runs of 5 words against a break",
+        "Words that separate two models' successes",
+    ]
+
+
+def test_an_hmm_lists_its_states():
+    (table,) = explain_model("hmm", top=4)
+    assert [row["state"] for row in table.rows] == list(range(24))
+    assert "バター、生姜、酢、野菜" in [row["words"] for row in table.rows]
+
+
+def test_phrases_are_counted_at_each_gap():
+    sample = Sample(make_view("雨だ。さて雪だ。さて風だ。さて霧だ。"), np.array([True, True, False, True]))
+    counts = {phrase.sides: (phrase.gaps, phrase.breaks) for phrase in count_phrases([sample])}
+    assert counts == dict.fromkeys([("", "さて"), ("。", ""), ("。", "さて"), ("だ。", ""), ("だ。", "さて")], (3, 2))
+
+
+def test_separating_words_get_fishers_exact_test():
+    pairs = [("猫", True)] * 9 + [("猫", False)] + [("犬", True)] * 2 + [("犬", False)] * 8
+    judged = [
+        (Sample(make_view(f"雨だ。{word}だ。")), np.array([True, is_first]), np.array([True, not is_first]))
+        for word, is_first in pairs
+    ]
+    rows = {row["cue"]: row for row in separating_words(judged, ("a", "b"), 9).rows}
+    cat, dog = (rows[f"next sentence has the word 「{word}」"] for word in "猫犬")
+    assert (cat["favours"], cat["first"], cat["second"], dog["favours"]) == ("a", 9, 1, "b")
+    assert cat["p"] == pytest.approx(fisher_exact([[9, 1], [2, 8]]).pvalue)
+    assert cat["q"] == pytest.approx(cat["p"] * len(rows) / 2)

@@ -1,0 +1,12 @@
+from spacy_paraseg.corpora.artefacts import without_artefacts
+from spacy_paraseg.corpora.document import Document, Section
+
+FOOTER = "この記事は町の広報係がお届けしています。"
+
+
+def test_boilerplate_and_stray_headings_go_and_language_stays():
+    common = [Document([Section(["歴史", f"{n}年に建った。{FOOTER}", FOOTER, "ありがとう。"])]) for n in range(8)]
+    own = ["歴史平安時代に建った。", "歴史は古い。", "歴史的には寺だ。", "地理山が多い。"]
+    *cleaned, last = without_artefacts([*common, Document([Section([FOOTER])]), Document([Section(own, "寺")])])
+    assert [document.paragraphs for document in cleaned] == [[f"{n}年に建った。", "ありがとう。"] for n in range(8)]
+    assert last.sections == [Section(["平安時代に建った。", *own[1:]], "寺")]
