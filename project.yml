@@ -22,7 +22,7 @@ vars:
   runs: 1
   encoder: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   # How often Tajima's experiment is made, with other training texts. The paper has 4 sets.
-  sets: 4
+  sets: 1
   soseki: https://raw.githubusercontent.com/aozorahack/aozorabunko_text/0984f7dc18a2270bdfd2ff99bf14fd1b3ebb4f65/cards/000148/files
 
 directories: [corpus, training, metrics, packages]

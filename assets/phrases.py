@@ -5,6 +5,8 @@ import sys
 from itertools import accumulate, takewhile
 from pathlib import Path
 
+from spacy.util import load_config
+
 from spacy_paraseg.analysis.phrases import count_phrases, dump_phrases
 from spacy_paraseg.corpora.artefacts import without_artefacts
 from spacy_paraseg.corpora.files import read_documents
@@ -12,13 +14,13 @@ from spacy_paraseg.models.sample import Sample, answers_at
 from spacy_paraseg.text.view import make_view
 from spacy_paraseg.training.weighted import find_split
 
-CORPORA = ("fiction", "news", "wikipedia", "speech", "reports")
+READER = load_config("configs/bundled/maxent.cfg")["corpora"]["train"]
 CHARS_OF_EACH, CHARS_OF_A_DOCUMENT = 3_000_000, 10_000
 
 
 def samples(data):
-    for name in CORPORA:
-        documents = without_artefacts(list(read_documents(find_split(data, name, "train"))))
+    for name in READER["corpora"]:
+        documents = without_artefacts(list(read_documents(find_split(data, name, "train"))), READER["publishers"])
         documents = [next(document.parts(CHARS_OF_A_DOCUMENT)) for document in documents]
         random.Random(0).shuffle(documents)
         totals = takewhile(CHARS_OF_EACH.__ge__, accumulate(document.chars for document in documents))

@@ -25,9 +25,11 @@ _COLUMNS |= {"gaps": ",d", "breaks": ",d", "share": ".0%"}
 _FEWEST_GAPS = 2
 # The gap that a phrase is tried at is the middle one. An opening goes before the sentence after it, and an ending
 # takes the place of the last two words of the sentence before it, and of its full stop.
-_PLAIN_TEXT = (
+_TEXTS = (
     "町の集会所で住民の会合が開かれた。会合には二十人ほどが集まった。議題は古い橋の扱いだった。"
-    "係の者が図面を見せて説明をした。橋は来年の春に直すことになっている。工事には半年ほどかかる。"
+    "係の者が図面を見せて説明をした。橋は来年の春に直すことになっている。工事には半年ほどかかる。",
+    "駅前の店で新しい傘を買いました。前の傘は風で壊れてしまったのです。店の人が勧める品をいくつか比べてみました。"
+    "軽い傘は毎日の持ち歩きに向いています。骨の多いものは風に強いそうです。値段はあまり変わりません。",
 )
 _GAP, _ENDING_WORDS = 3, 3
 # An opening such as これによっ would stop in the middle of an inflection.
@@ -35,10 +37,10 @@ _UNFINISHED = tag_class("動詞", "接頭辞")
 
 
 def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
-    """What each opening and ending adds at one gap of a plain text, over the average one."""
-    text = sentences_of(_PLAIN_TEXT)
+    """What each opening and ending adds at one gap of two ordinary texts, over the average one."""
+    texts = list(map(sentences_of, _TEXTS))
 
-    def probe(phrase: Phrase) -> list[Sentence]:
+    def probe(phrase: Phrase, text: Sequence[Sentence]) -> list[Sentence]:
         before = [*text[_GAP - 1][:-_ENDING_WORDS], *phrase.before] if phrase.before else text[_GAP - 1]
         return [*text[: _GAP - 1], before, [*phrase.after, *text[_GAP]], *text[_GAP + 1 :]]
 
@@ -46,7 +48,8 @@ def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> 
         ("Openings", [phrase for phrase in phrases if not (phrase.before or _UNFINISHED[phrase.after[-1].tag])]),
         ("Endings", [phrase for phrase in phrases if not phrase.after]),
     ):
-        scores = ask(segmenter, map(probe, progress(own, "Weighing", "cues")), _GAP)
+        probes = (probe(phrase, text) for phrase in progress(own, "Weighing", "cues") for text in texts)
+        scores = ask(segmenter, probes, _GAP).reshape(-1, len(texts)).mean(axis=1)
         usual = float(np.average(scores, weights=[phrase.gaps for phrase in own])) if own else 0.0
         strengths = zip(own, _strengths(segmenter.model, scores - usual, usual), strict=True)
         rows = [_row(_shown(phrase), phrase.gaps, phrase.breaks) | strength for phrase, strength in strengths]

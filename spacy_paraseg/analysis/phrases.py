@@ -14,7 +14,7 @@ from .probes import Word, words_of
 RUN_WORDS = (2, 3, 4)
 _SHAPES = [(before, total - before) for total in (1, *RUN_WORDS) for before in range(total + 1)]
 #: How many phrases of each shape are kept: with one word, with more on one side, and with words on both sides.
-_SINGLE, _ONE_SIDED, _TWO_SIDED = 400, 150, 80
+_SINGLE, _ONE_SIDED, _TWO_SIDED = 200, 70, 70
 _FEWEST_GAPS, _RAREST_SHARE, _MOST_CHARS = 2, 1e-4, 20
 _BUNDLED = "phrases.json"
 

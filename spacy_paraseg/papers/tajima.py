@@ -45,7 +45,10 @@ _PUBLISHED = {
 #: Each row that is trained, and its overrides of the component's config.
 _TRAINED: dict[str, dict[str, Any]] = {
     **{method: {"method": method} for method in _PUBLISHED},
-    **{f"{method}, content words": {"method": method, "model.words": "content"} for method in _PUBLISHED},
+    # These show why our order is not the paper's.
+    "unigram, little smoothing": {"method": "unigram", "model.smoothing": 0.01, "model.restarts": 1},
+    "naive, little smoothing": {"method": "naive", "model.smoothing": 0.01, "model.restarts": 1},
+    "naive, content words": {"method": "naive", "model.words": "content"},
     "default": {"method": "default"},
 }
 _UNTRAINED = {"default, bundled": "default", **{name: name for name in ("cohesion", "texttiling", "repetition")}}
