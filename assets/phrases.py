@@ -20,7 +20,7 @@ CHARS_OF_EACH, CHARS_OF_A_DOCUMENT = 3_000_000, 10_000
 
 def samples(data):
     for name in READER["corpora"]:
-        documents = without_artefacts(list(read_documents(find_split(data, name, "train"))), READER["publishers"])
+        documents = without_artefacts(list(read_documents(find_split(data, name, "train"))), **READER["artefacts"])
         documents = [next(document.parts(CHARS_OF_A_DOCUMENT)) for document in documents]
         random.Random(0).shuffle(documents)
         totals = takewhile(CHARS_OF_EACH.__ge__, accumulate(document.chars for document in documents))

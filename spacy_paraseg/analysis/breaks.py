@@ -37,26 +37,34 @@ class Break:
     log_odds: float | None = None
 
 
-def explain(text: str, *, model: ModelName = "maxent", method: str | None = None, **settings: Any) -> list[Break]:
+def explain(
+    text: str,
+    *,
+    model: ModelName = "maxent",
+    topics: bool = False,
+    method: str | None = None,
+    format: str = "text",
+    **settings: Any,
+) -> list[Break]:
     """Why `split`, with the same arguments, makes each of its breaks."""
-    splitter = Splitter(model, method=method, **settings)
-    view, paragraphs, topics = splitter.divide(text)
+    splitter = Splitter(model, topics=topics, method=method, **settings)
+    view, paragraphs, subjects = splitter.divide(text, format)
     is_topics = splitter.unit == "topics"
-    segments = (topics or []) if is_topics else paragraphs
+    segments = (subjects or []) if is_topics else paragraphs
     starts = view.clean.to_source(view.starts).tolist()
     gaps = {start: gap for gap, start in enumerate(starts) if is_topics or not view.forced[gap]}
     chosen = [gaps[segment.start] for segment in segments[1:] if segment.start in gaps]
     weighed = _weigh(splitter, Sample(view), chosen)
-    topic_starts = {topic.start for topic in topics or ()}
+    topic_starts = {topic.start for topic in subjects or ()}
 
     def reason(previous: Segment, segment: Segment) -> str:
         if segment.score is None:
             return "max_chars leaves no better place"
         if is_topics:
-            subjects = (
+            keywords = (
                 "".join(map(quoted, topic.keywords[:_KEYWORDS])) or "no keyword" for topic in (previous, segment)
             )
-            return "a topic of {} ends, and one of {} starts".format(*subjects)
+            return "a topic of {} ends, and one of {} starts".format(*keywords)
         if segment.start not in gaps:
             return "the author broke here"
         if segment.start in topic_starts:
@@ -86,7 +94,7 @@ def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[
         layout = "the author's paragraphs and headings"
     else:
         totals = own + view.evidence
-        layout = "the author left this paragraph whole" if view.forced[1:].any() else "the text is short"
+        layout = "the text here is short enough to stay one paragraph"
     if is_linear(segmenter.model):
         parts = weigh_linear(segmenter.model, sample, gaps)
     else:

@@ -1,6 +1,7 @@
 """A paragraph model's strongest cues, by the thesis's three methods."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import eq
 from typing import Any
 
 import numpy as np
@@ -36,24 +37,35 @@ _GAP, _ENDING_WORDS = 3, 3
 _UNFINISHED = tag_class("動詞", "接頭辞")
 
 
-def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
-    """What each opening and ending adds at one gap of two ordinary texts, over the average one."""
+def weigh_phrases(segmenter: Segmenter, phrases: Sequence[Phrase]) -> Floats:
+    """The log-odds with each opening or ending at one gap of two ordinary texts."""
     texts = list(map(sentences_of, _TEXTS))
 
     def probe(phrase: Phrase, text: Sequence[Sentence]) -> list[Sentence]:
         before = [*text[_GAP - 1][:-_ENDING_WORDS], *phrase.before] if phrase.before else text[_GAP - 1]
         return [*text[: _GAP - 1], before, [*phrase.after, *text[_GAP]], *text[_GAP + 1 :]]
 
+    probes = (probe(phrase, text) for phrase in progress(phrases, "Weighing", "cues") for text in texts)
+    return ask(segmenter, probes, _GAP).reshape(-1, len(texts)).mean(axis=1)
+
+
+def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
+    """What each opening and ending adds, over the average one."""
+    outwards = {_shown(phrase): [word.text for word in phrase.after or phrase.before[::-1]] for phrase in phrases}
+
+    def are_alike(first: Row, second: Row) -> bool:
+        """Whether one phrase is the other with more words."""
+        return all(map(eq, outwards[first["cue"]], outwards[second["cue"]]))
+
     for name, own in (
         ("Openings", [phrase for phrase in phrases if not (phrase.before or _UNFINISHED[phrase.after[-1].tag])]),
         ("Endings", [phrase for phrase in phrases if not phrase.after]),
     ):
-        probes = (probe(phrase, text) for phrase in progress(own, "Weighing", "cues") for text in texts)
-        scores = ask(segmenter, probes, _GAP).reshape(-1, len(texts)).mean(axis=1)
+        scores = weigh_phrases(segmenter, own)
         usual = float(np.average(scores, weights=[phrase.gaps for phrase in own])) if own else 0.0
         strengths = zip(own, _strengths(segmenter.model, scores - usual, usual), strict=True)
         rows = [_row(_shown(phrase), phrase.gaps, phrase.breaks) | strength for phrase, strength in strengths]
-        yield from _both_ways(name, rows, "weight", top, distinct=True)
+        yield from _both_ways(name, rows, "weight", top, are_alike)
 
 
 def run_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
@@ -97,16 +109,18 @@ def _shown(phrase: Phrase) -> str:
 
 
 def _row(cue: str, gaps: int, breaks: int) -> Row:
-    return {"cue": cue, "gaps": gaps, "breaks": breaks, "share": breaks / gaps if gaps else None}
+    return {"cue": cue, "gaps": gaps, "breaks": breaks, "share": breaks / gaps}
 
 
-def _both_ways(name: str, rows: list[Row], key: str, top: int, *, distinct: bool = False) -> Iterator[Table]:
-    """With `distinct`, a phrase is left out if a longer or shorter form of it is above it."""
+def _both_ways(
+    name: str, rows: list[Row], key: str, top: int, are_alike: Callable[[Row, Row], bool] = eq
+) -> Iterator[Table]:
+    """A row is left out if one like it is above it."""
     for sign, title in ((1, f"{name} for a break"), (-1, f"{name} against a break")):
         kept: list[Row] = []
         for row in sorted(rows, key=lambda row: -sign * row[key]):
             if len(kept) == top or (key == "weight" and sign * row[key] <= 0):
                 break
-            if not (distinct and any(row["cue"] in above["cue"] or above["cue"] in row["cue"] for above in kept)):
+            if not any(are_alike(row, above) for above in kept):
                 kept.append(row)
         yield Table(title, {column: style for column, style in _COLUMNS.items() if rows and column in rows[0]}, kept)

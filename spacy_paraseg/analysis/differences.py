@@ -33,12 +33,13 @@ def separating_words(judged: Iterable[tuple[Sample, Marks, Marks]], names: tuple
     draw = hypergeom(sum(wins), wins[0], ours + theirs)
     chances = np.minimum(1, 2 * np.minimum(draw.cdf(ours), draw.sf(ours - 1)))
     rates = false_discovery_control(chances) if cues else chances
-    columns = {"cue": "", "favours": "", "first": ",d", "second": ",d", "p": ".2g", "q": ".2g"}
+    columns = {"cue": "", "favours": "", "only first": ",d", "only second": ",d", "p": ".2g", "q": ".2g"}
     favoured = np.where(ours * wins[1] > theirs * wins[0], *names).tolist()
     rows = zip(cues, favoured, *(column.tolist() for column in (ours, theirs, chances, rates)), strict=True)
     note = (
-        f"Only the first model is right at {wins[0]:,} gaps, and only the second at {wins[1]:,}. The table counts "
-        "those that have each word. p is from Fisher's exact test, two-sided. q allows for the number of words tested "
+        f"The first model, {names[0]}, alone is right at {wins[0]:,} gaps, and the second, {names[1]}, at {wins[1]:,}. "
+        "The table counts those that have each word. "
+        "p is from Fisher's exact test, two-sided. q allows for the number of words tested "
         "(Benjamini-Hochberg), so trust a word if its q is under 0.05."
     )
     records = sorted((dict(zip(columns, row, strict=True)) for row in rows), key=lambda row: row["p"])

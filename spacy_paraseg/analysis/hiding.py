@@ -19,7 +19,7 @@ def weigh_by_hiding(segmenter: Segmenter, sample: Sample, gap: int, whole: float
     """Each part's Shapley value among `reach` sentences each way, and then the rest of the gap's log-odds, `whole`."""
     near = slice(max(0, gap - reach), gap + reach)
     sentences, wording, after = words_of(sample.view, near), Wording(Words(sample, near)), gap - near.start
-    ending, opening = wording.ending(after - 1), wording.opening(after)
+    ending, opening = wording.around(after - 1, "end"), wording.around(after, "start")
     parts = {
         f"{side(-1)} {wording.part(after - 1, 'end')}": ending,
         f"the other words of the {side(-1)}": wording.tokens(after - 1)[: -len(ending)],

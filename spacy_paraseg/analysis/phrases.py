@@ -18,6 +18,9 @@ _SINGLE, _ONE_SIDED, _TWO_SIDED = 200, 70, 70
 _FEWEST_GAPS, _RAREST_SHARE, _MOST_CHARS = 2, 1e-4, 20
 _BUNDLED = "phrases.json"
 
+#: The words before a gap and after it, whatever their tags.
+_Spelling = tuple[tuple[str, ...], ...]
+
 
 class Phrase(NamedTuple):
     #: The last words of the sentence before a gap, and the first words of the next.
@@ -33,24 +36,26 @@ class Phrase(NamedTuple):
 
 def count_phrases(samples: Iterable[Sample]) -> list[Phrase]:
     """Of each shape, those that the most documents have. The samples need their answers."""
-    gaps: Counter[tuple[tuple[Word, ...], ...]] = Counter()
-    breaks, documents = gaps.copy(), gaps.copy()
-    total = 0
+    gaps: Counter[_Spelling] = Counter()
+    breaks, documents, total = gaps.copy(), gaps.copy(), 0
+    taggings: dict[_Spelling, tuple[tuple[Word, ...], ...]] = {}
     for sample in samples:
-        found, total = list(_runs(sample)), total + len(sample.view.starts)
-        gaps.update(run for run, _ in found)
-        breaks.update(run for run, is_break in found if is_break)
-        documents.update({run for run, _ in found})
-    fewest = max(_FEWEST_GAPS, _RAREST_SHARE * total)
-    common = (run for run, count in gaps.items() if count >= fewest)
+        found = [(tuple(tuple(word.text for word in side) for side in run), run, yes) for run, yes in _runs(sample)]
+        gaps.update(spelling for spelling, _, _ in found)
+        breaks.update(spelling for spelling, _, is_break in found if is_break)
+        documents.update({spelling for spelling, _, _ in found})
+        taggings.update((spelling, run) for spelling, run, _ in found)
+        total += len(sample.view.starts)
+    common = (spelling for spelling, count in gaps.items() if count >= max(_FEWEST_GAPS, _RAREST_SHARE * total))
     room = {shape: _SINGLE if sum(shape) == 1 else _TWO_SIDED if all(shape) else _ONE_SIDED for shape in _SHAPES}
-    phrases = []
-    for before, after in sorted(common, key=lambda run: (-documents[run], -gaps[run], run)):
-        phrase, shape = Phrase(before, after, gaps[before, after], breaks[before, after]), (len(before), len(after))
+    phrases: dict[tuple[str, str], Phrase] = {}
+    for spelling in sorted(common, key=lambda spelling: (-documents[spelling], -gaps[spelling], spelling)):
+        before, after = taggings[spelling]
+        phrase, shape = Phrase(before, after, gaps[spelling], breaks[spelling]), (len(before), len(after))
         if room[shape] and len("".join(phrase.sides)) <= _MOST_CHARS:
             room[shape] -= 1
-            phrases.append(phrase)
-    return phrases
+            phrases.setdefault(phrase.sides, phrase)
+    return list(phrases.values())
 
 
 def _runs(sample: Sample) -> Iterator[tuple[tuple[tuple[Word, ...], ...], bool]]:

@@ -4,22 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..models.features.cues import ANCHORS, CUES, find_anchors
+from ..models.features.cues import ANCHORS, CUES, STEPS, find_anchors
 from ..models.features.sparse import Features
 from ..models.features.words import Words
 from ..text.tokens import TAGS
 
-# The most words that an opening or an ending has.
-_OPENING_WORDS, _ENDING_WORDS = 4, 5
 _MOST_CHARS, _MOST_SHARED = 20, 4
 _SIDES = {1: "next sentence", -1: "sentence before"}
 _ORDINALS = {2: "second", 3: "third"}
 _ANCHOR_OF_CUE = [next((anchor for anchor in ANCHORS if anchor in cue), "start") for cue in CUES]
-_MARKED = {
-    "topic": ("has the topic", "has no は"),
-    "subject": ("has the subject", "has no が"),
-    "comma": ("has its first comma in", "has no comma"),
-    "particle": ("has its first particle in", "has no particle"),
+#: For each anchor: how its words are introduced, and what a sentence without it lacks.
+_PARTS = {
+    "start": ("opens with", "word"),
+    "end": ("ends with", "word"),
+    "topic": ("has its first は in", "は"),
+    "subject": ("has its first が in", "が"),
+    "comma": ("has its first comma in", "comma"),
+    "particle": ("has its first particle in", "particle"),
+    "predicate": ("has the last predicate", "predicate"),
 }
 _RELATIONS = {"ROOT": "main word", "nsubj": "subject", "obj": "object", "cc": "conjunction", "advmod": "adverb"}
 _NOUN_BANDS = ("0", "1", "2", "3", "4 or 5", "over 5")
@@ -56,15 +58,13 @@ class Wording:
     def tokens(self, sentence: int) -> range:
         return range(self.words.first[sentence], self.words.stop[sentence])
 
-    def opening(self, sentence: int) -> range:
-        """The tokens up to the first particle or comma."""
-        own, stop = self.tokens(sentence), min(self._anchors[name][sentence] for name in ("particle", "comma")) + 1
-        return own[: min(stop - own.start, _OPENING_WORDS)]
-
-    def ending(self, sentence: int) -> range:
-        """The tokens from the last predicate on."""
-        own = self.tokens(sentence)
-        return own[-min(own.stop - self._anchors["predicate"][sentence], _ENDING_WORDS) :]
+    def around(self, sentence: int, anchor: str) -> range:
+        """The tokens that the cues read at one of the `ANCHORS`. There are none if the sentence lacks it."""
+        own, token, steps = self.tokens(sentence), self._anchors[anchor][sentence], STEPS[anchor]
+        if anchor != "end" and token not in own:
+            return range(0)
+        last = token + max(*steps, -1 if anchor == "end" else 0)
+        return range(max(own.start, token + min(steps)), min(own.stop, last + 1))
 
     def quote(self, tokens: range) -> str:
         view, first = self.words.view, self._first_token
@@ -75,14 +75,8 @@ class Wording:
 
     def part(self, sentence: int, anchor: str) -> str:
         """What the cues around one of the `ANCHORS` see."""
-        if not (own := self.tokens(sentence)):
-            return "has no word"
-        if anchor == "start":
-            return f"opens with {self.quote(self.opening(sentence))}"
-        if anchor in ("end", "predicate"):
-            return f"ends with {self.quote(self.ending(sentence))}"
-        token, (present, absent) = self._anchors[anchor][sentence], _MARKED[anchor]
-        return f"{present} {self.quote(range(max(own.start, token - 2), token + 1))}" if token in own else absent
+        tokens, (present, absent) = self.around(sentence, anchor), _PARTS[anchor]
+        return f"{present} {self.quote(tokens)}" if tokens else f"has no {absent}"
 
     def cue(self, sentence: int, number: int) -> str:
         return self.part(sentence, _ANCHOR_OF_CUE[number])

@@ -10,25 +10,21 @@ from .document import Document, Section
 _SENTENCE = re.compile("[^。]*。|[^。]+")
 # Shorter sentences that recur, such as ありがとうございました。, are real language.
 _BOILERPLATE_CHARS, _BOILERPLATE_DOCUMENTS = 16, 8
-_HEADING, _HEADING_DOCUMENTS = re.compile("(?![一二三四五六七八九十第])[\u4e00-\u9fff]{2,4}"), 5
 _CARRIES_ON = tag_class("助", "接尾辞", "補助記号-読点")
 
 
-def without_artefacts(documents: Sequence[Document], publishers: Sequence[str] = ()) -> list[Document]:
-    """Remove boilerplate, stray headings, and each paragraph in which a sentence opens with a publisher's name.
-
-    A stray heading is a paragraph of its own in several documents, and elsewhere runs into the sentence below it.
-    """
+def without_artefacts(
+    documents: Sequence[Document], *, headings: Sequence[str] = (), publishers: Sequence[str] = ()
+) -> list[Document]:
+    """Remove boilerplate, `headings` from the starts of paragraphs, and those in which a publisher opens a sentence."""
     sentences = Counter(s for d in documents for s in {s for text in d.paragraphs for s in _SENTENCE.findall(text)})
     boilerplate = {s for s, n in sentences.items() if n >= _BOILERPLATE_DOCUMENTS and len(s) >= _BOILERPLATE_CHARS}
-    lines = Counter(text for document in documents for text in set(document.paragraphs) if _HEADING.fullmatch(text))
-    headings = tuple(text for text, count in lines.items() if count >= _HEADING_DOCUMENTS)
-    names = tuple(publishers)
+    names, words = tuple(publishers), tuple(headings)
 
     def cleaned(section: Section) -> Section:
         kept = (own for own in map(_SENTENCE.findall, section.paragraphs) if not any(s.startswith(names) for s in own))
         texts = ("".join(sentence for sentence in own if sentence not in boilerplate) for own in kept)
-        return Section(list(filter(None, (_without_heading(text.strip(), headings) for text in texts))), section.label)
+        return Section(list(filter(None, (_without_heading(text.strip(), words) for text in texts))), section.label)
 
     remains = ([section for section in map(cleaned, d.sections) if section.paragraphs] for d in documents)
     return [Document(sections) for sections in remains if sections]

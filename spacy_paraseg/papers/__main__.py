@@ -15,7 +15,7 @@ from .data import prepare_news, prepare_novels
 from .tajima import tajima_tables
 from .thesis.cues import cue_tables
 from .thesis.results import result_tables
-from .thesis.runs import Experiment
+from .thesis.runs import NAMES, Experiment
 
 _CONFIGS, _DATA, _MODELS, _METRICS = Path("configs/papers"), Path("corpus/papers"), Path("training"), Path("metrics")
 
@@ -23,8 +23,8 @@ _CONFIGS, _DATA, _MODELS, _METRICS = Path("configs/papers"), Path("corpus/papers
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m spacy_paraseg.papers", description=__doc__)
     parser.add_argument("step", choices=("novels", "news", "train", "results", "cues", "tajima"))
-    parser.add_argument("--source", type=Path, default="assets/public", help="what novels or news reads")
-    parser.add_argument("--kinds", nargs="+", default=["maxent", "svm", "bert"], help="which models to train")
+    parser.add_argument("--source", type=Path, help="what the step novels or news reads")
+    parser.add_argument("--kinds", nargs="+", choices=NAMES, default=list(NAMES), help="which models to train")
     parser.add_argument("--runs", type=int, default=1, help="of each BERT row, or of Tajima's experiment")
     parser.add_argument("--encoder")
     parser.add_argument("--gpu-id", type=int, default=-1)
@@ -41,7 +41,7 @@ def _run(options: argparse.Namespace) -> None:
         raise ValueError(f"the number of runs must be 1 or more, not {options.runs}")
     thesis = Experiment(_CONFIGS, _DATA, _MODELS / "thesis", options.runs, options.encoder)
     match options.step:
-        case "novels" | "news" if not options.source.exists():
+        case "novels" | "news" if not (options.source and options.source.exists()):
             raise ValueError(f"{options.source} is missing: run `spacy project assets`, or give --vars.{options.step}")
         case "novels":
             prepare_novels(options.source, _DATA)

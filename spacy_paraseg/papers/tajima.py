@@ -25,6 +25,7 @@ from ..training.saving import forget_corpus
 from ..training.weighted import find_split
 
 #: The paper's means over its four sets. Its D_e is not normalised, so it is left out.
+#: They are as printed, though its own sets give naive a precision of 0.343.
 _KEYS = (
     *(f"d_{k}" for k in DISTANCES),
     "precision",

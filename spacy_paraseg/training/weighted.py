@@ -20,19 +20,18 @@ def configure_weighted_corpus(
     split: str,
     corpora: dict[str, float],
     limit: int = 0,
-    cleaned: bool = False,
-    publishers: list[str] | None = None,
+    artefacts: dict[str, list[str]] | None = None,
 ) -> Reader:
     """Read `path/NAME/SPLIT.jsonl.gz`, or `.jsonl`, for each name in `corpora`, which maps it to a weight.
 
-    `limit` is the most documents to read from each. `cleaned` and `publishers` are for `without_artefacts`.
+    `limit` is the most documents to read from each. `artefacts` has the arguments of `without_artefacts`.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
         files = {find_split(path, name, split): weight for name, weight in corpora.items() if weight > 0}
         for file, weight in files.items():
             documents = list(islice(read_documents(file), limit or None))
-            for document in without_artefacts(documents, publishers or ()) if cleaned else documents:
+            for document in documents if artefacts is None else without_artefacts(documents, **artefacts):
                 example = make_example(nlp, document.sections)
                 example.reference.user_data[WEIGHT] = weight / max(files.values())
                 yield example

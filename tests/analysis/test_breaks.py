@@ -7,7 +7,12 @@ from scipy.special import expit
 from spacy_paraseg import explain, split
 from spacy_paraseg.analysis import network
 from spacy_paraseg.analysis.hiding import _shapley
+from spacy_paraseg.analysis.wording import Wording
 from spacy_paraseg.models import sample
+from spacy_paraseg.models.features.cues import ANCHORS
+from spacy_paraseg.models.features.words import Words
+from spacy_paraseg.models.sample import Sample
+from spacy_paraseg.text.view import make_view
 
 SMALL_CONTEXT = {"@architectures": "spacy_paraseg.Context.v1", "width": 16, "depth": 2, "epochs": 40}
 
@@ -41,9 +46,9 @@ def test_a_topic_is_explained_by_its_keywords(articles, method):
     [
         ("maxent", {"features": ["3", "5"]}, "next sentence has the word 「さて」"),
         ("maxent", {"features": ["4"]}, "next sentence has the first word 「さて」"),
-        ("maxent", {"features": ["cues"]}, "next sentence opens with 「さて、」"),
+        ("maxent", {"features": ["cues"]}, "next sentence opens with 「さて、"),
         ("svm", {"features": ["4"], "calibrated": False}, "next sentence has the first word 「さて」"),
-        ("svm", {"features": ["1"], "degree": 2}, "next sentence opens with 「さて、」"),
+        ("svm", {"features": ["1"], "degree": 2}, "next sentence opens with 「さて、"),
         ("maxent", {"features": ["5"], "context": SMALL_CONTEXT}, "「さて、"),
     ],
 )
@@ -52,6 +57,14 @@ def test_a_planted_cue_is_named_among_the_strongest(trained, toy_documents, kind
     assert len(breaks) == 4
     for found in breaks:
         assert any(cue in c.cue for c in [c for c in found.contributions if c.weight > 0][:3])
+
+
+def test_each_part_quotes_all_the_words_that_its_cues_read():
+    wording = Wording(Words(Sample(make_view("私はさて、雨が来るかもしれないのであります。晴れ。")), slice(0, 2)))
+    assert [wording.part(0, anchor).partition("「")[2][:-1] for anchor in ANCHORS] == [
+        "私はさて、", "のであります。", "私はさて", "雨が", "はさて、", "私はさて", "しれ",
+    ]  # fmt: skip
+    assert [wording.part(1, anchor) for anchor in ("start", "topic")] == ["opens with 「晴れ。」", "has no は"]
 
 
 def test_the_networks_shares_need_little_mending(wall, monkeypatch):
@@ -78,7 +91,9 @@ def test_breaks_that_no_model_chose_say_so():
         "its probability is under the threshold",
     ]
     assert [bool(found.contributions) for found in breaks] == [False, False, True]
-    assert "the author left this paragraph whole" in [contribution.cue for contribution in breaks[2].contributions]
+    assert "the text here is short enough to stay one paragraph" in [
+        contribution.cue for contribution in breaks[2].contributions
+    ]
 
 
 def test_shapley_values_worked_out_on_paper():

@@ -4,9 +4,11 @@ import spacy
 from scipy.special import expit
 from scipy.stats import fisher_exact
 
-from spacy_paraseg import explain_model
+from spacy_paraseg import explain_model, load
+from spacy_paraseg.analysis.cues import weigh_phrases
 from spacy_paraseg.analysis.differences import separating_words
-from spacy_paraseg.analysis.phrases import count_phrases
+from spacy_paraseg.analysis.phrases import Phrase, count_phrases
+from spacy_paraseg.analysis.probes import sentences_of
 from spacy_paraseg.models.sample import Sample
 from spacy_paraseg.text.view import make_view
 
@@ -18,9 +20,13 @@ def tables(*arguments, **options):
 @pytest.mark.parametrize("model", ["maxent", "svm"])
 def test_the_bundled_cues_are_of_the_language_and_not_of_a_corpus(model):
     found = {title: "".join(row["cue"] for row in rows) for title, rows in tables(model, top=30).items()}
-    assert all(cue in found["Openings for a break"] for cue in ("¶次に", "¶まず", "¶ところで"))
+    assert all(cue in found["Openings for a break"] for cue in ("¶さて", "¶まず", "¶続きまして"))
     assert all(cue in found["Openings against a break"] for cue in ("¶すなわち", "¶そのため"))
-    assert not any(artefact in "".join(found.values()) for artefact in ("概要", "livedoor", "digi", "オフィス"))
+    # The tables' phrases are from the cleaned corpora, so the artefacts must be asked about by name.
+    texts = ["まず、", "概要", "来歴", "livedoor求人・転職", "digi2は「", "そんな様々な悩み", "総務省では、"]
+    phrases = [Phrase((), tuple(sentences_of(text)[0])) for text in texts]
+    real, *artefacts = weigh_phrases(load(model).get_pipe(f"para_{model}"), phrases)
+    assert max(artefacts) < real
 
 
 @pytest.mark.parametrize(("kind", "measure"), [("maxent", "α"), ("svm", "distance")])
@@ -65,6 +71,6 @@ def test_separating_words_get_fishers_exact_test():
     ]
     rows = {row["cue"]: row for row in separating_words(judged, ("a", "b"), 9).rows}
     cat, dog = (rows[f"next sentence has the word 「{word}」"] for word in "猫犬")
-    assert (cat["favours"], cat["first"], cat["second"], dog["favours"]) == ("a", 9, 1, "b")
+    assert (cat["favours"], cat["only first"], cat["only second"], dog["favours"]) == ("a", 9, 1, "b")
     assert cat["p"] == pytest.approx(fisher_exact([[9, 1], [2, 8]]).pvalue)
     assert cat["q"] == pytest.approx(cat["p"] * len(rows) / 2)

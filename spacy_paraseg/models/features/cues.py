@@ -15,6 +15,8 @@ _PLACES = (
     "start+0", "start+1", "start+2", "start+3", "end-1", "end-2", "end-3", "end-4", "end-5", "topic-2", "topic-1",
     "topic+1", "subject-1", "comma-2", "comma-1", "particle-1", "particle+0", "particle+1", "predicate+0",
 )  # fmt: skip
+#: For each anchor, the distances of its places.
+STEPS = {anchor: [int(place[-2:]) for place in _PLACES if place[:-2] == anchor] for anchor in ANCHORS}
 _PARTS = (*_PLACES, *(f"tag:{place}" for place in _PLACES), "letter1", "letter2", "topic_depth", "comma_depth")
 
 # A cue is a conjunction of parts. Saved models depend on these tables.

@@ -64,7 +64,10 @@ def _discussed(segmenter: Segmenter, samples: Sequence[Sample], column: int) -> 
     sentences = (words for sample in samples for words in words_of(sample.view, slice(0, len(sample.view.starts) - 1)))
     nominal = [len(words) > 1 and words[-1].text == "。" and bool(_NOUN[words[-2].tag]) for words in sentences]
     rows.append(counted(f"{side(-1)} ends with a noun (体言止め)", nominal))
-    note = "Counts are of the training gaps. Where Sudachi makes several words of one, α is for them together."
+    note = (
+        "Counts are of the training gaps whose sentence has these characters. "
+        "Where Sudachi makes several words of them, α is for those together."
+    )
     return Table(
         "The cues that the thesis discusses",
         {"cue": "", "α": ".3f", "thesis's α": ".3f", "gaps": ",d", "breaks": ",d"},
