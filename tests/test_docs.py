@@ -26,3 +26,8 @@ def test_the_readme_shows_what_the_command_prints(capsysbinary):
     assert main(["split", str(ROOT / "assets" / "sample.txt")]) == 0
     quoted = "".join(f"> {line}".rstrip() + "\n" for line in capsysbinary.readouterr().out.decode().splitlines())
     assert quoted in (ROOT / "README.md").read_text("utf-8")
+
+
+def test_the_page_on_explaining_shows_what_the_command_prints(command):
+    first_break = command("explain", ROOT / "assets" / "sample.txt")[1].partition("\n\n")[0]
+    assert first_break in (ROOT / "docs" / "explain.md").read_text("utf-8")

@@ -13,10 +13,11 @@ from ..models.features.words import Words
 from ..models.progress import progress
 from ..models.sample import Sample
 from ..pipeline.component import Segmenter
-from ..text.tokens import Floats, tag_class
+from ..text.marks import CLOSERS, OPENERS
+from ..text.tokens import TAG_IDS, Floats, tag_class
 from .linear import FeatureReading, is_linear, weights_and_bias
 from .phrases import RUN_WORDS, Phrase
-from .probes import Sentence, ask, sentences_of
+from .probes import Sentence, Word, ask, sentences_of
 from .wording import Wording
 
 Row = dict[str, Any]
@@ -35,6 +36,8 @@ _TEXTS = (
 _GAP, _ENDING_WORDS = 3, 3
 # An opening such as これによっ would stop in the middle of an inflection.
 _UNFINISHED = tag_class("動詞", "接頭辞")
+# An ending that closes a bracket needs a sentence that opens one.
+_OPENER_OF, _OPENER = dict(zip(CLOSERS, OPENERS, strict=True)), TAG_IDS["補助記号-括弧開"]
 
 
 def weigh_phrases(segmenter: Segmenter, phrases: Sequence[Phrase]) -> Floats:
@@ -42,7 +45,10 @@ def weigh_phrases(segmenter: Segmenter, phrases: Sequence[Phrase]) -> Floats:
     texts = list(map(sentences_of, _TEXTS))
 
     def probe(phrase: Phrase, text: Sequence[Sentence]) -> list[Sentence]:
-        before = [*text[_GAP - 1][:-_ENDING_WORDS], *phrase.before] if phrase.before else text[_GAP - 1]
+        before = text[_GAP - 1]
+        if phrase.before:
+            openers = [Word(_OPENER_OF[word.text], _OPENER) for word in phrase.before if word.text in _OPENER_OF]
+            before = [*openers, *before[:-_ENDING_WORDS], *phrase.before]
         return [*text[: _GAP - 1], before, [*phrase.after, *text[_GAP]], *text[_GAP + 1 :]]
 
     probes = (probe(phrase, text) for phrase in progress(phrases, "Weighing", "cues") for text in texts)

@@ -20,8 +20,9 @@ def tables(*arguments, **options):
 @pytest.mark.parametrize("model", ["maxent", "svm"])
 def test_the_bundled_cues_are_of_the_language_and_not_of_a_corpus(model):
     found = {title: "".join(row["cue"] for row in rows) for title, rows in tables(model, top=30).items()}
-    assert all(cue in found["Openings for a break"] for cue in ("¶さて", "¶まず", "¶続きまして"))
+    assert all(cue in found["Openings for a break"] for cue in ("¶さて", "¶まず", "¶第一に"))
     assert all(cue in found["Openings against a break"] for cue in ("¶すなわち", "¶そのため"))
+    assert "よ」¶" not in found["Endings against a break"]
     # The tables' phrases are from the cleaned corpora, so the artefacts must be asked about by name.
     texts = ["まず、", "概要", "来歴", "livedoor求人・転職", "digi2は「", "そんな様々な悩み", "総務省では、"]
     phrases = [Phrase((), tuple(sentences_of(text)[0])) for text in texts]
