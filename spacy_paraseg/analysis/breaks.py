@@ -7,7 +7,6 @@ from typing import Any
 
 from ..api import ModelName, Splitter
 from ..decode.results import Segment
-from ..formats.tables import printable
 from ..models.progress import progress
 from ..models.sample import Sample
 from ..text.outline import Outline
@@ -55,33 +54,32 @@ def explain(
     gaps = {start: gap for gap, start in enumerate(starts) if is_topics or not view.forced[gap]}
     chosen = [gaps[segment.start] for segment in segments[1:] if segment.start in gaps]
     weighed = _weigh(splitter, Sample(view), chosen)
-    topic_starts = {topic.start for topic in subjects or ()}
+    changes = {after.start: _change(before, after) for before, after in pairwise(subjects or ())}
 
-    def reason(previous: Segment, segment: Segment) -> str:
+    def reason(segment: Segment) -> str:
         if segment.score is None:
             return "max_chars leaves no better place"
-        if is_topics:
-            keywords = (
-                "".join(map(quoted, topic.keywords[:_KEYWORDS])) or "no keyword" for topic in (previous, segment)
-            )
-            return "a topic of {} ends, and one of {} starts".format(*keywords)
+        if segment.start in changes:
+            return changes[segment.start]
         if segment.start not in gaps:
             return "the author broke here"
-        if segment.start in topic_starts:
-            return "a topic starts here"
         if segment.score > (threshold := splitter.segmenter.prior.threshold):
-            return f"its probability is over the threshold of {threshold:.2f}"
-        return (
-            f"its probability is under the threshold of {threshold:.2f}, but the lengths or the settings need a break"
-        )
+            return f"over the threshold of {threshold:.2f}"
+        return f"under the threshold of {threshold:.2f}, but the lengths or the settings need a break"
 
     breaks = []
     for previous, segment in progress(list(pairwise(segments)), "Explaining", "breaks"):
         total, found = next(weighed) if segment.start in gaps else (None, [])
-        excerpts = previous.text[-_EXCERPT_CHARS:], segment.text[:_EXCERPT_CHARS]
+        before = "…" * (len(previous.text) > _EXCERPT_CHARS) + previous.text[-_EXCERPT_CHARS:]
+        after = segment.text[:_EXCERPT_CHARS] + "…" * (len(segment.text) > _EXCERPT_CHARS)
         found.sort(key=lambda contribution: -abs(contribution.weight))
-        breaks.append(Break(segment.start, segment.score, *excerpts, reason(previous, segment), found, total))
+        breaks.append(Break(segment.start, segment.score, before, after, reason(segment), found, total))
     return breaks
+
+
+def _change(*topics: Segment) -> str:
+    subjects = ("".join(map(quoted, topic.keywords[:_KEYWORDS])) or "no keyword" for topic in topics)
+    return "a topic of {} ends, and one of {} starts".format(*subjects)
 
 
 def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
@@ -102,19 +100,3 @@ def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[
     for gap, found in zip(gaps, parts, strict=True):
         added = float(totals[gap] - own[gap])
         yield float(totals[gap]), found + [Contribution(layout, added)] * bool(added)
-
-
-def write_breaks(breaks: Sequence[Break], top: int) -> str:
-    """As text, with the `top` strongest contributions to each."""
-    blocks = []
-    for number, found in enumerate(breaks, 1):
-        chance = f", probability {found.score:.2f}" if found.contributions else ""
-        lines = [f"Break {number}, at character {found.start}{chance}: {found.reason}."]
-        lines.append(f"  …{found.before} ¶ {found.after}…")
-        shown, others = found.contributions[:top], found.contributions[top:]
-        if others:
-            shown.append(Contribution(f"weaker cues: {len(others)}", sum(other.weight for other in others)))
-        lines += [f"  {contribution.weight:+6.2f}  {contribution.cue}" for contribution in shown]
-        lines += [f"= {found.log_odds:+6.2f}  log-odds"] if shown else []
-        blocks.append("\n".join(map(printable, lines)))
-    return "\n\n".join(blocks or ["The model makes no break in this text."]) + "\n"

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..evaluation.tally import Marks
-from ..formats.tables import Table
+from ..formats.markdown import escape
+from ..formats.tables import Table, printable
 from ..models.sample import Sample
 from .probes import words_of
 from .wording import quoted, sentence_at, side
 
-_FEWEST_GAPS = 5
+_FEWEST_GAPS, _LEVEL = 5, 0.05
 
 
 def separating_words(judged: Iterable[tuple[Sample, Marks, Marks]], names: tuple[str, str], top: int) -> Table:
@@ -34,13 +35,14 @@ def separating_words(judged: Iterable[tuple[Sample, Marks, Marks]], names: tuple
     chances = np.minimum(1, 2 * np.minimum(draw.cdf(ours), draw.sf(ours - 1)))
     rates = false_discovery_control(chances) if cues else chances
     columns = {"cue": "", "favours": "", "only first": ",d", "only second": ",d", "p": ".2g", "q": ".2g"}
-    favoured = np.where(ours * wins[1] > theirs * wins[0], *names).tolist()
+    favoured = np.array(["neither", *names])[np.sign(ours * wins[1] - theirs * wins[0])].tolist()
     rows = zip(cues, favoured, *(column.tolist() for column in (ours, theirs, chances, rates)), strict=True)
+    first_name, second_name = (escape(printable(name)) for name in names)
     note = (
-        f"The first model, {names[0]}, alone is right at {wins[0]:,} gaps, and the second, {names[1]}, at {wins[1]:,}. "
-        "The table counts those that have each word. "
-        "p is from Fisher's exact test, two-sided. q allows for the number of words tested "
-        "(Benjamini-Hochberg), so trust a word if its q is under 0.05."
+        f"Only the first model, {first_name}, is right at {wins[0]:,} gaps, and only the second, {second_name}, "
+        f"at {wins[1]:,}. The table counts those that have each word. p is from Fisher's exact test, two-sided. "
+        "q allows for the number of words tested (Benjamini-Hochberg). "
+        f"Trust only the words with a q under {_LEVEL}, of which there are {(rates < _LEVEL).sum()}."
     )
     records = sorted((dict(zip(columns, row, strict=True)) for row in rows), key=lambda row: row["p"])
     return Table("Words that separate two models' successes", columns, records[:top], note)

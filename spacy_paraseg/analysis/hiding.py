@@ -10,7 +10,7 @@ from ..models.sample import Sample
 from ..pipeline.component import Segmenter
 from ..text.tokens import tag_class
 from .probes import Word, ask, blank, words_of
-from .wording import Contribution, Wording, side
+from .wording import BASELINE, Contribution, Wording, side
 
 _MARK = tag_class("補助記号-句点", "補助記号-読点")
 
@@ -39,7 +39,7 @@ def weigh_by_hiding(segmenter: Segmenter, sample: Sample, gap: int, whole: float
 
     choices = list(product((False, True), repeat=len(parts)))
     weights = _shapley(np.array(choices)) @ ask(segmenter, map(showing, choices), after)
-    rest = Contribution("the lengths and the text around", whole - float(weights.sum()))
+    rest = Contribution(BASELINE, whole - float(weights.sum()))
     return [rest, *map(Contribution, parts, weights.tolist())]
 
 

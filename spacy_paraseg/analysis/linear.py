@@ -12,7 +12,7 @@ from ..models.sample import Sample
 from ..models.vocabulary import find
 from ..text.tokens import Floats, Ints
 from .network import NetworkShares
-from .wording import Contribution, Wording
+from .wording import BASELINE, Contribution, Wording
 
 
 def is_linear(model: Model) -> bool:
@@ -65,5 +65,5 @@ def weigh_linear(model: Model, sample: Sample, gaps: Sequence[int]) -> Iterator[
             totals: dict[str, float] = defaultdict(float)
             for contribution in found:
                 totals[contribution.cue] += float(contribution.weight)
-            start = Contribution("an average gap in this text" if network else "any gap", bias + base)
+            start = Contribution(BASELINE, bias + base)
             yield [start, *(Contribution(cue, weight) for cue, weight in totals.items() if weight)]

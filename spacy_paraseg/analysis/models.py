@@ -42,6 +42,8 @@ def explain_model(
         raise ValueError(f"top must be a whole number of 1 or more, not {top!r}")
     if against is not None and corpus is None:
         raise ValueError("against compares two models on paragraphed text, so give a corpus too")
+    if against == model:
+        raise ValueError("against must be another model")
     splitter = Splitter(model)
     if isinstance(segmenter := splitter.segmenter, TopicSegmenter):
         if corpus is not None:
@@ -71,9 +73,14 @@ def cue_tables(segmenter: Segmenter, samples: Sequence[Sample] | None, top: int)
         tables += cues.run_tables(segmenter, phrases, top)
     elif samples and is_linear(segmenter.model) and segmenter.model.attrs["recipe"]["features"]:
         tables[:0] = cues.feature_tables(segmenter.model, samples, top)
+    is_svm = segmenter.kind == "svm" and is_linear(segmenter.model)
+    strength = (
+        "distance is from the SVM's plane" if is_svm else "α is the probability of a break on that evidence alone"
+    )
     note = (
-        "¶ is the gap. A weight is the log-odds that a cue adds, and α the probability of a break if it were the only "
-        f"evidence. The counts are of {'the bundled corpora' if samples is None else 'the corpus'}."
+        f"¶ is the gap. A weight is the log-odds that a cue adds, and {strength}. The counts are of "
+        f"{'the bundled corpora' if samples is None else 'the corpus'}, where other cues come with it, "
+        "so its share can disagree with its weight, above all where its gaps are few."
     )
     return [replace(tables[0], note=note), *tables[1:]]
 

@@ -1,6 +1,6 @@
 """The context network's part of a gap's log-odds, shared out among its inputs by integrated gradients.
 
-The path runs from a text with no known word, and with this text's mean measures in every sentence, to the real one.
+The path runs from a text in which every sentence is this text's average one, to the real one.
 """
 
 from collections.abc import Iterator
@@ -32,10 +32,10 @@ class NetworkShares:
         self._wording, self._inputs = wording, Inputs.of(wording.words).looked_up(vocabulary)
         self._rows = self._inputs.embedded(self._table, self._scale)
         self._average = self._rows.mean(axis=0)
-        self._average[: self._vector_columns] = 0
+        self._average_cues = self._table[self._inputs.cues].mean(axis=0)
 
     def at(self, gap: int) -> tuple[float, list[Contribution]]:
-        """The log-odds at the start of the path, and what is added on the way. A cue may come several times."""
+        """The part that is owed to no sentence near the gap, and the parts that are. A cue may come several times."""
         first = max(0, gap - self._reach)
         changes = self._rows[first : gap + self._reach + 1] - self._average
         base, whole, gradients = self._follow_path(changes, gap - first)
@@ -45,13 +45,14 @@ class NetworkShares:
             row = sentence_at(gap, position) - first
             found += self._of_neighbour(gap, position, shares[row], gradients[row])
         totals = shares.sum(axis=1)
-        for position, further in ((-2, totals[: max(0, gap - first - 2)]), (2, totals[gap - first + 2 :])):
+        for position in (-2, 2):
             if 0 <= (sentence := sentence_at(gap, position)) < len(self._rows):
                 opening = self._wording.part(sentence, "start")
                 found.append(Contribution(f"{side(position)}, which {opening}", totals[sentence - first]))
-            found.append(Contribution("the sentences further off", further.sum()))
-        weights = _mended(np.array([contribution.weight for contribution in found], np.float64), whole - base)
-        return base, list(map(Contribution, (contribution.cue for contribution in found), weights.tolist()))
+        further = totals[: max(0, gap - first - 2)].sum() + totals[gap - first + 2 :].sum()
+        weights = np.array([further, *(contribution.weight for contribution in found)], np.float64)
+        rest, *near = _mended(weights, whole - base).tolist()
+        return base + rest, list(map(Contribution, (contribution.cue for contribution in found), near))
 
     def _follow_path(self, changes: Matrix, row: int) -> tuple[float, float, Matrix]:
         """The row's log-odds at the path's two ends, and their mean gradient along it."""
@@ -65,19 +66,21 @@ class NetworkShares:
     def _of_neighbour(self, gap: int, position: int, shares: Matrix, gradient: Matrix) -> Iterator[Contribution]:
         wording, sentence, name = self._wording, sentence_at(gap, position), side(position)
         vectors = gradient[: self._vector_columns].reshape(VECTORS, -1) * self._scale
-        cues = (self._table[self._inputs.cues[sentence]] * vectors[_VECTOR_OF_CUE]).sum(axis=1)
+        cues = ((self._table[self._inputs.cues[sentence]] - self._average_cues) * vectors[_VECTOR_OF_CUE]).sum(axis=1)
         for number, weight in enumerate(cues):
             yield Contribution(f"{name} {wording.cue(sentence, number)}", weight)
         tokens = wording.tokens(sentence)
         words = self._table[self._inputs.words[tokens.start : tokens.stop]] @ vectors[-1] / max(1, len(tokens)) ** 0.5
         for token, weight in zip(tokens, words, strict=True):
             yield Contribution(f"{name} has the word {wording.word(token)}", weight)
+        bag = slice(self._vector_columns - vectors.shape[1], self._vector_columns)
+        yield Contribution(f"{name} lacks the text's other words", shares[bag].sum() - words.sum())
         measures = {
             "length": f"{name} has {wording.words.chars[sentence]:.0f} characters",
             "place": "the gap's place in the text",
             "tags": f"the parts of speech in the {name}",
-            "repeats": f"repeated words, of which the two sentences share {wording.shared_words(gap)}",
-            "echoes": f"how near the opening and ending of the {name} come again",
+            "repeats": f"repetition nearby; the two sentences share {wording.shared_words(gap)}",
+            "echoes": f"whether other sentences open or end like the {name}",
         }
         for kind, weight in zip(KINDS, np.add.reduceat(shares[self._vector_columns :], _KIND_STARTS), strict=True):
             yield Contribution(measures[kind], weight)

@@ -9,6 +9,8 @@ from ..models.features.sparse import Features
 from ..models.features.words import Words
 from ..text.tokens import TAGS
 
+#: The cue for what a gap has before the sentences beside it are read.
+BASELINE = "baseline: the model's bias and the wider text"
 _MOST_CHARS, _MOST_SHARED = 20, 4
 _SIDES = {1: "next sentence", -1: "sentence before"}
 _ORDINALS = {2: "second", 3: "third"}
@@ -17,11 +19,11 @@ _ANCHOR_OF_CUE = [next((anchor for anchor in ANCHORS if anchor in cue), "start")
 _PARTS = {
     "start": ("opens with", "word"),
     "end": ("ends with", "word"),
-    "topic": ("has its first は in", "は"),
-    "subject": ("has its first が in", "が"),
-    "comma": ("has its first comma in", "comma"),
-    "particle": ("has its first particle in", "particle"),
-    "predicate": ("has the last predicate", "predicate"),
+    "topic": ("has around its first は", "は"),
+    "subject": ("has up to its first が", "が"),
+    "comma": ("has up to its first comma", "comma"),
+    "particle": ("has around its first particle", "particle"),
+    "predicate": ("has as its last predicate", "predicate"),
 }
 _RELATIONS = {"ROOT": "main word", "nsubj": "subject", "obj": "object", "cc": "conjunction", "advmod": "adverb"}
 _NOUN_BANDS = ("0", "1", "2", "3", "4 or 5", "over 5")
@@ -44,7 +46,8 @@ def sentence_at(gap: int, position: int) -> int:
 
 
 def quoted(text: str) -> str:
-    return f"「{text if len(text) <= _MOST_CHARS else text[:_MOST_CHARS] + '…'}」"
+    shown = text if len(text) <= _MOST_CHARS else text[:_MOST_CHARS] + "…"
+    return f"「{shown}」" if set("「」").isdisjoint(shown) else f"“{shown}”"
 
 
 class Wording:

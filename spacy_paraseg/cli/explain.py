@@ -10,7 +10,7 @@ from .corpus import show_progress
 from .settings import add_model_arguments, given_settings
 from .split import checked_format
 
-_TOP_FOR_BREAKS, _TOP_FOR_MODELS = 5, 10
+_TOP_FOR_BREAKS, _TOP_FOR_MODELS = 4, 10
 
 
 def add_command(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_command(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    settings = given_settings(options) | ({"method": options.method} if options.method else {})
+    settings = given_settings(options) | {name: on for name in ("method", "topics") if (on := getattr(options, name))}
     if options.top is not None and options.top < 1:
         raise ValueError(f"--top must be 1 or more, not {options.top}")
     if options.file and (options.corpus or options.against):
@@ -44,7 +44,8 @@ def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
     if checked_format(path := Path(options.file), options.source_format) != "text":
         raise ValueError(f"{path}: explain reads one plain text; for a model's cues in a corpus, give --corpus")
 
-    from ..analysis.breaks import explain, write_breaks
+    from ..analysis.breaks import explain
+    from ..analysis.writing import write_breaks
     from ..formats.files import read_text
     from ..formats.tables import write_json
 

@@ -15,6 +15,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="M",
         help="maxent (default), svm, bert, hmm (topics), or a trained pipeline",
     )
+    add("--topics", action="store_true", help="find topics too; the settings below still govern the paragraphs")
     add("--method", choices=METHODS, metavar="NAME", help=f"how topics are found: {', '.join(METHODS)}")
     add("--max-chars", type=int, metavar="N", help="hard limit on a paragraph's length, or with hmm a topic's")
     add("--min-chars", type=int, metavar="N", help="avoid shorter ones")

@@ -34,7 +34,6 @@ def add_command(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="files to divide; none, or -, for standard input")
     add_model_arguments(parser)
-    add("--topics", action="store_true", help="find topics too; the settings above still govern the paragraphs")
     add("--from", dest="source_format", choices=("text", "jsonl"), help="input format; by default from the extension")
     add("--to", choices=list(_SUFFIXES), help="output format; text, unless the output file ends in .md or .jsonl")
     add("--style", choices=("blank", "indent"), help="blank lines or 字下げ; by default the input's habit")

@@ -17,17 +17,13 @@ class Table:
     columns: dict[str, str]
     #: Each has values under some of the columns' names.
     rows: list[dict[str, Any]]
+    #: Markdown, as the title is.
     note: str = ""
 
 
 def write_tables(tables: Iterable[Table]) -> str:
     """A column that no row has is left out."""
-    blocks = (
-        block
-        for table in tables
-        for block in (f"## {table.title}", escape(printable(table.note)), _grid(table))
-        if block
-    )
+    blocks = (block for table in tables for block in (f"## {table.title}", table.note, _grid(table)) if block)
     return "\n\n".join(blocks) + "\n"
 
 

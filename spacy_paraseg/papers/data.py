@@ -9,6 +9,7 @@ from ..corpora.document import Document, Section
 from ..corpora.files import read_documents
 from ..formats.aozora import read_aozora
 from ..formats.files import read_text, write_whole
+from ..models.progress import logger
 from ..training.weighted import find_split
 
 NOVELS = {"train": ("kusamakura", "botchan", "neko"), "test": ("sorekara",)}
@@ -47,6 +48,7 @@ def prepare_news(source: Path, output: Path) -> None:
             splits[_NEWS_SPLITS[number % len(_NEWS_SPLITS)]].append(article)
     for split, articles in splits.items():
         _write(output / "news", split, _shuffled(articles))
+    # If this is empty, Tajima's test texts are made from the test articles.
     mixed = is_split and (source / "news-mixed").is_dir()
     _write(output / "news-mixed", "test", read_documents(find_split(source, "news-mixed", "test")) if mixed else ())
 
@@ -58,4 +60,7 @@ def _shuffled(articles: Iterable[Document]) -> list[Document]:
 
 def _write(folder: Path, split: str, documents: Iterable[Document]) -> None:
     records = ({"sections": [{"genre": s.label, "paragraphs": s.paragraphs} for s in d.sections]} for d in documents)
-    write_whole(folder / f"{split}.jsonl", (f"{json.dumps(r, ensure_ascii=False)}\n".encode() for r in records))
+    lines = [f"{json.dumps(record, ensure_ascii=False)}\n".encode() for record in records]
+    write_whole(folder / f"{split}.jsonl", lines)
+    if lines:
+        logger.info("Documents in %s: %d", folder / f"{split}.jsonl", len(lines))

@@ -88,7 +88,7 @@ def test_breaks_that_no_model_chose_say_so():
     assert [found.reason.split(" of ")[0] for found in breaks] == [
         "the author broke here",
         "max_chars leaves no better place",
-        "its probability is under the threshold",
+        "under the threshold",
     ]
     assert [bool(found.contributions) for found in breaks] == [False, False, True]
     assert "the text here is short enough to stay one paragraph" in [

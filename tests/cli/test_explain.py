@@ -13,12 +13,17 @@ def test_the_text_and_the_json_say_the_same(command, wall):
     for block, found in zip(text.split("\n\n"), breaks, strict=True):
         *weights, total = map(float, re.findall(r"(?m)^[= ] +([+-]\d+\.\d\d) ", block))
         assert f"at character {found['start']}," in block
-        assert found["contributions"][0]["cue"] in block
-        assert (len(weights), sum(weights), total) == pytest.approx((3, found["log_odds"], found["log_odds"]), abs=0.02)
+        assert max(found["contributions"], key=lambda c: c["weight"])["cue"] in block
+        assert (len(weights), sum(weights), total) == pytest.approx((5, found["log_odds"], found["log_odds"]), abs=0.03)
 
 
 def test_a_text_with_no_break_says_so(command):
-    assert command("explain", "-", stdin="了解。".encode())[:2] == (0, "The model makes no break in this text.\n")
+    assert command("explain", "-", stdin="了解。".encode())[1].startswith("No break is made.")
+    assert "The model chose no break." in command("explain", "-", stdin="了解。\n\n承知。".encode())[1]
+
+
+def test_a_topics_start_has_its_keywords(command, root):
+    assert "a topic of 「台風」" in command("explain", root / "assets" / "topics.txt", "--topics")[1]
 
 
 def test_the_users_text_stays_text(command):
@@ -37,6 +42,7 @@ def test_the_users_text_stays_text(command):
         (["wall.txt", "--corpus", "wall.txt"], "give no file"),
         (["wall.txt", "--top", "0"], "--top must be 1 or more"),
         (["--max-chars", "9"], "--max-chars is for explaining a text's breaks"),
+        (["--corpus", "wall.txt", "--against", "maxent"], "another model"),
         (["--against", "svm"], "give a corpus too"),
         (["--corpus", "wall.txt"], "no paragraph breaks"),
         (["--corpus", "wall.txt", "--against", "hmm"], "a model for paragraphs"),
