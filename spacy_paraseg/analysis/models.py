@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..api import ModelName, Splitter
-from ..corpora.document import Document
+from ..corpora.document import MAX_CHARS, Document
 from ..corpora.files import Paths, read_documents
 from ..evaluation.report import count_breaks, no_breaks
 from ..evaluation.tally import Marks
@@ -21,8 +21,6 @@ from . import cues
 from .differences import separating_words
 from .linear import is_linear
 from .phrases import bundled_phrases, count_phrases
-
-_PART_CHARS = 100_000
 
 
 def explain_model(
@@ -54,7 +52,7 @@ def explain_model(
     against = against or ("maxent" if segmenter.kind == "bert" else None)
     if (other := against and Splitter(against)) and other.unit != "paragraphs":
         raise ValueError("against must be a model for paragraphs")
-    documents = [part for whole in read_documents(corpus, None, encoding) for part in whole.parts(_PART_CHARS)]
+    documents = [part for whole in read_documents(corpus, None, encoding) for part in whole.parts(MAX_CHARS)]
     if not count_breaks(documents, "paragraphs"):
         raise ValueError(no_breaks("paragraphs", "the corpus"))
     samples = [_read(splitter, document) for document in progress(documents, "Reading", "documents")]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ..text.marks import is_finished
 
+#: Longer documents are read in parts, which keeps memory level.
+MAX_CHARS = 100_000
 # A line that is no sentence and is this short is a caption, a signature or a cell.
 _MAX_SCRAP_CHARS = 60
 _WALL_CHARS = 1000

@@ -11,7 +11,7 @@ from ..models.progress import logger, progress
 from ..text.tokens import Floats, Ints
 from . import genres
 from .measures import measure
-from .significance import bootstrap, sign_test
+from .significance import bootstrap, sign_test, wins_and_losses
 from .tally import Gaps, Marks, tally
 
 
@@ -114,7 +114,7 @@ def _evenly(gaps: Sequence[Gaps]) -> list[_Guess]:
 
 
 def _compare(first: _Result, second: _Result) -> dict[str, Any]:
-    wins, losses = int((second.are_right > first.are_right).sum()), int((second.are_right < first.are_right).sum())
+    wins, losses = wins_and_losses(second.are_right, first.are_right)
     before = first.scores
     return {
         "differences": {name: value - before[name] for name, value in second.scores.items()},

@@ -7,6 +7,7 @@ from scipy.special import bdtrc
 
 from ..text.tokens import Floats
 from .measures import measure
+from .tally import Marks
 
 RESAMPLES = 2000
 #: With fewer documents a bootstrap gives intervals that are far too narrow.
@@ -14,6 +15,11 @@ FEWEST_DOCUMENTS = 5
 
 #: Each count, with a value for each document.
 Counts = Mapping[str, Floats]
+
+
+def wins_and_losses(ours: Marks, theirs: Marks) -> tuple[int, int]:
+    """Given where each of two models is right: at how many gaps only the first is, and only the second."""
+    return int((ours > theirs).sum()), int((ours < theirs).sum())
 
 
 def sign_test(wins: int, losses: int) -> float:

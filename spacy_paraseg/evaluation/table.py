@@ -9,12 +9,12 @@ from ..formats.tables import aligned
 from .measures import NAMES
 from .significance import FEWEST_DOCUMENTS
 
-_BASELINES = {"never": "never break", "even": "even intervals"}
+BASELINES = {"never": "never break", "even": "even intervals"}
 
 
 def write_table(report: dict[str, Any], measures: Collection[str] = NAMES) -> str:
     """A row for each measure, and a column for each model, baseline and comparison."""
-    systems = [*report["models"].items(), *((_BASELINES[name], s) for name, s in report["baselines"].items())]
+    systems = [*report["models"].items(), *((BASELINES[name], s) for name, s in report["baselines"].items())]
     keys = [key for key in measures if key in systems[0][1]]
     columns = [[name, *(f"{scores[key]:.3f}" for key in keys)] for name, scores in systems]
     columns += [_differences(comparison, keys) for comparison in report["comparisons"]]

@@ -7,20 +7,20 @@ from statistics import fmean
 from typing import Any
 
 from spacy.training.initialize import init_nlp
-from spacy.util import load_config, resolve_dot_names
+from spacy.util import load_config
 from thinc.api import Config
 
 from ..analysis.models import state_table
 from ..api import Splitter
 from ..corpora.document import Document
 from ..corpora.files import read_documents
-from ..corpora.records import read_doc
 from ..evaluation.report import evaluate
+from ..evaluation.table import BASELINES
 from ..evaluation.tally import DISTANCES
 from ..formats.tables import Table
 from ..models.progress import logger
-from ..pipeline.loading import lean_pipeline
 from ..pipeline.topics import TopicSegmenter
+from ..training.run import read_corpus
 from ..training.saving import forget_corpus
 from ..training.weighted import find_split
 
@@ -53,7 +53,6 @@ _TRAINED: dict[str, dict[str, Any]] = {
     "default": {"method": "default"},
 }
 _UNTRAINED = {"default, bundled": "default", **{name: name for name in ("cohesion", "texttiling", "repetition")}}
-_BASELINES = {"never": "never break", "even": "even intervals"}
 _TABLES = {
     "Agreement on pairs of sentences": {**{f"d_{k}": f"D_{k}" for k in (*DISTANCES, "e")}, "pk": "Pk"},
     "Exact breaks": {"precision": "precision", "recall": "recall", "f": "F", "rate": "breaks / true"},
@@ -73,15 +72,14 @@ def tajima_tables(config_file: Path, data: Path, models: Path, sets: int) -> Ite
         for name, changes in _TRAINED.items():
             logger.info("Training %s on set %d of %d", name, seed + 1, sets)
             overrides = settings | {f"components.para_hmm.{key}": value for key, value in changes.items()}
-            (folder := models / f"set-{seed}" / "-".join(name.replace(",", "").split())).mkdir(
-                parents=True, exist_ok=True
-            )
+            folder = models / f"set-{seed}" / "-".join(name.replace(",", "").split())
+            folder.mkdir(parents=True, exist_ok=True)
             forget_corpus(init_nlp(load_config(config_file, overrides=overrides))).to_disk(folder)
             splitters[name] = Splitter(folder)
         splitters |= {name: Splitter("hmm", method=method) for name, method in _UNTRAINED.items()}
         tests = list(read_documents(find_split(data, "news-mixed", "test"))) or _mixed(config, "test")
         report = evaluate(tests, splitters, "topics", training=_mixed(config, "train"))
-        for name, found in (report["models"] | {_BASELINES[key]: s for key, s in report["baselines"].items()}).items():
+        for name, found in (report["models"] | {BASELINES[key]: s for key, s in report["baselines"].items()}).items():
             scores[name].append(found)
     note = f"Means over sets: {sets}. Test texts in each: {report['documents']}, with {report['breaks']:,} breaks."
     for title, measures in _TABLES.items():
@@ -97,8 +95,7 @@ def _mixed(config: Config, split: str) -> list[Document]:
     """Texts that are made as the training texts are, from this split's articles."""
     filled = config.interpolate()
     filled["corpora"]["train"]["split"] = split
-    (read,) = resolve_dot_names(filled, ["corpora.train"])
-    return [read_doc(example.reference) for example in read(lean_pipeline())]
+    return read_corpus(filled, "corpora.train")
 
 
 def _table(title: str, measures: dict[str, str], scores: Mapping[str, Sequence[Scores]], note: str) -> Table:

@@ -6,8 +6,9 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
+from ..corpora.document import MAX_CHARS
 from .examples import Reader, make_example
-from .splits import HELD_OUT_CHARS, MAX_CHARS, Splits, read_splits
+from .splits import HELD_OUT_CHARS, Splits, read_splits
 
 NAME = "spacy_paraseg.Corpus.v1"
 

@@ -26,11 +26,12 @@ def train(config: Config, output: Path, *, gpu: int = -1, verbose: bool = False)
     """Save the pipeline, and return the report on the dev corpus. If anything fails, `output` is untouched."""
     name, kind = find_component(config)
     unit = "topics" if kind == "hmm" else "paragraphs"
-    start = config.interpolate()["initialize"]["components"][name]["start"]
+    filled = config.interpolate()
+    start = filled["initialize"]["components"][name]["start"]
     if gpu >= 0:
         spacy.require_gpu(gpu)
     with replacing(output) as draft:
-        documents = _read_dev(config)
+        documents = read_corpus(config, filled.get("training", {}).get("dev_corpus", "corpora.dev"))
         if not count_breaks(documents, unit):
             raise ValueError(no_breaks(unit, "the held-out text"))
         nlp = init_nlp(config, use_gpu=gpu)
@@ -46,7 +47,7 @@ def train(config: Config, output: Path, *, gpu: int = -1, verbose: bool = False)
     return report | {"comparisons": report["comparisons"][-1:]}
 
 
-def _read_dev(config: Config) -> list[Document]:
-    filled = config.interpolate()
-    (read,) = resolve_dot_names(filled, [filled.get("training", {}).get("dev_corpus", "corpora.dev")])
+def read_corpus(config: Config, name: str) -> list[Document]:
+    """The documents that one of the config's readers gives."""
+    (read,) = resolve_dot_names(config.interpolate(), [name])
     return [read_doc(example.reference) for example in read(lean_pipeline())]

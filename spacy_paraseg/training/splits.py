@@ -6,13 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..corpora.document import Document
+from ..corpora.document import MAX_CHARS, Document
 from ..corpora.files import Paths, find_files, read_documents
 from ..evaluation.report import no_breaks
 from ..models.progress import logger
 
-#: Longer documents are read in parts, which keeps memory level.
-MAX_CHARS = 100_000
 HELD_OUT_CHARS = 300_000
 _HOLD_OUT_ONE_IN = 5
 # This much is drawn from several places in a document, and not as one stretch.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...evaluation.measures import correlation
-from ...evaluation.significance import sign_test
+from ...evaluation.significance import sign_test, wins_and_losses
 from ...evaluation.tally import Marks
 from ...formats.tables import Table
 from ...models.sample import Sample
@@ -41,10 +41,11 @@ def result_tables(experiment: Experiment) -> Iterator[Table]:
     yield _paragraph_lengths(experiment)
     for corpus, sizes in SIZES.items():
         truth = Truth.of(experiment.samples[corpus, "test"])
+        available = len(Truth.of(experiment.samples[corpus, "train"]).breaks)
         for gaps in reversed(sizes):
             decisions = {NEVER: [np.zeros_like(truth.breaks)], _RULE: [truth.leaked]}
             decisions |= {row.name: experiment.decisions(row._replace(gaps=gaps)) for row in rows_of(corpus)}
-            used = min(gaps, len(Truth.of(experiment.samples[corpus, "train"]).breaks))
+            used = min(gaps, available)
             title = f"{corpus.capitalize()}, {used:,} training gaps" + f" of the {gaps:,} asked for" * (
                 used < gaps < MOST_GAPS
             )
@@ -112,7 +113,7 @@ def _compared(names: Sequence[str]) -> Iterator[tuple[str, str]]:
 def _sign_tests(title: str, decisions: Decisions, truth: Truth) -> Table:
     def outcomes(model: str, against: str, kept: Marks | slice) -> list[tuple[int, int]]:
         pairs = product(*([(run == truth.breaks)[kept] for run in decisions[name]] for name in (model, against)))
-        return [(int((ours > theirs).sum()), int((ours < theirs).sum())) for ours, theirs in pairs]
+        return [wins_and_losses(*pair) for pair in pairs]
 
     rows = []
     for model, against in _compared(list(decisions)):
