@@ -28,6 +28,7 @@ class Role(Enum):
     BREAK = "starts a paragraph"
     PAUSE = "is layout, and ends a sentence"
     WRAP = "means nothing"
+    BLOCK = "stays, inside a block such as a table"
 
 
 class Seam(NamedTuple):
@@ -72,7 +73,7 @@ def _join_sentence_runs(lines: list[Line], roles: list[Role]) -> None:
         plain = [one and not _stands_alone(line, punctuated) for line, one in zip(run, single, strict=True)]
         for i, (above, below) in enumerate(pairwise(run)):
             if plain[i] and plain[i + 1] and not below.is_indented and not below.is_marked:
-                roles[first + i] = _as_layout(above, roles[first + i])
+                roles[first + i] = as_layout(above, roles[first + i])
 
 
 def _keep_only_structure(lines: list[Line], roles: list[Role]) -> None:
@@ -85,10 +86,10 @@ def _keep_only_structure(lines: list[Line], roles: list[Role]) -> None:
     ]
     for first, (above, below) in zip(firsts[1:], pairwise(kept), strict=False):
         if not above and not below:
-            roles[first - 1] = _as_layout(lines[first - 1], Role.BREAK)
+            roles[first - 1] = as_layout(lines[first - 1], Role.BREAK)
 
 
-def _as_layout(line: Line, role: Role) -> Role:
+def as_layout(line: Line, role: Role) -> Role:
     unfinished = not line.is_finished and (role is Role.WRAP or line.text[-1] in _MID_SENTENCE_ENDINGS)
     return Role.WRAP if unfinished else Role.PAUSE
 
