@@ -14,6 +14,7 @@ from .wrapping import find_wraps
 # This many lines of one sentence each are a habit of typing, not paragraphs.
 MIN_SENTENCE_RUN = 20
 MIN_SENTENCE_SHARE = 0.85
+_MIN_LOOSE_SHARE = 0.2
 _MAX_HEADING_CHARS = 40
 
 _INNER_STOP = re.compile(r"[。｡]|．(?!\d)")
@@ -45,6 +46,7 @@ def find_seams(text: str, line_breaks: str) -> list[Seam]:
     lines = read_lines(text)
     if line_breaks == "keep" or len(lines) < 2:
         return [Seam(above.end, below.start, Role.BREAK, "\n") for above, below in pairwise(lines)]
+    end = lines[-1].end
     lines, wraps = find_wraps(lines)
     roles = [Role.WRAP if wrapped else Role.BREAK for wrapped in wraps]
     if line_breaks == "ignore":
@@ -53,10 +55,12 @@ def find_seams(text: str, line_breaks: str) -> list[Seam]:
         _join_sentence_runs(lines, roles)
     wrapped = [line for line, is_wrapped in zip(lines, wraps, strict=False) if is_wrapped]
     width = (mode(line.chars for line in wrapped), mode(line.columns for line in wrapped)) if wrapped else (0, 0)
-    return [
+    seams = [
         Seam(above.end, below.start, role, _glue(text, above, below, role, width))
         for (above, below), role in zip(pairwise(lines), roles, strict=True)
     ]
+    # The last page's number has no line below it, so its seam runs to the end of the text.
+    return seams if lines[-1].end == end else [*seams, Seam(lines[-1].end, end, Role.WRAP, "")]
 
 
 def _join_sentence_runs(lines: list[Line], roles: list[Role]) -> None:
@@ -71,9 +75,14 @@ def _join_sentence_runs(lines: list[Line], roles: list[Role]) -> None:
         if sum(single) < MIN_SENTENCE_SHARE * len(run) or not (punctuated or _are_captions(run)):
             continue
         plain = [one and not _stands_alone(line, punctuated) for line, one in zip(run, single, strict=True)]
-        for i, (above, below) in enumerate(pairwise(run)):
-            if plain[i] and plain[i + 1] and not below.is_indented and not below.is_marked:
-                roles[first + i] = as_layout(above, roles[first + i])
+        loose = [
+            i
+            for i, below in enumerate(run[1:])
+            if plain[i] and plain[i + 1] and not (below.is_indented or below.is_marked)
+        ]
+        # In a story whose lines are nearly all indented or spoken, the few others are meant too.
+        for i in loose if len(loose) >= _MIN_LOOSE_SHARE * len(run) else ():
+            roles[first + i] = as_layout(run[i], roles[first + i])
 
 
 def _keep_only_structure(lines: list[Line], roles: list[Role]) -> None:

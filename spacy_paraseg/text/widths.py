@@ -1,6 +1,7 @@
 """Which lines were ended by a page's width, and not by the author."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .lines import Line
-from .marks import COMMAS, NEVER_FIRST, is_structure
+from .lines import Line, count_columns
+from .marks import COMMAS, NEVER_FIRST, OPENERS, is_structure
 from .sentences import can_start
 from .tokens import Floats, Ints, tokenize
 
@@ -22,11 +23,14 @@ _SLACK, _LATIN_SLACK = 0.12, 0.2
 _WIDE = 30
 _MIN_TEARS, _MIN_TORN_SHARE = 3, 0.3
 _PROSE_LINES = 4
-_CONTEXT = 6
+_CONTEXT, _MAX_WORD_CHARS = 6, 8
+_NEARBY = 8
 _INNER_STOP = re.compile(r"[。．]|\. ")
 _LATIN_PROSE = re.compile(r"[A-Za-z ,.']{30}")
 _LATIN_LETTER = re.compile(r"[A-Za-z]$")
-_JAPANESE = re.compile(r"[\u3040-\u9fff\uff66-\uff9f]")
+_JAPANESE = re.compile(r"[\u2e80-\u2fdf\u3040-\u9fff\uff66-\uff9f]")
+# What a typesetter moves down whole: a character or Latin word, with the brackets and punctuation that cling to it.
+_UNBREAKABLE = re.compile(rf"[{re.escape(OPENERS)}]*(?:[!-~]+|.)[{re.escape(NEVER_FIRST)}％・…―]*")
 
 
 class _Signs(NamedTuple):
@@ -45,13 +49,16 @@ def find_full_lines(lines: Sequence[Line]) -> Flags:
     """For each line but the last, whether it fills a width at which the text is wrapped.
 
     A width counts when enough of its lines are torn mid-phrase, which an author's lines are not. That tells wrapped
-    prose from a poem or a list with even lines. Wrappers count either characters or columns, so both are tried.
+    prose from a poem or a list with even lines. Wrappers count characters or columns, and typesetters
+    measure what is printed, so all three are tried.
     """
     open_ended = np.array([not line.is_finished for line in lines[:-1]], bool)
-    full = np.zeros_like(open_ended)
     if not open_ended.any():
-        return full
-    torn = np.array([not above.is_finished and _is_torn(above.text, below.text) for above, below in pairwise(lines)])
+        return open_ended
+    printed = [line.printed for line in lines]
+    torn = np.array(
+        [not above.is_finished and is_torn(*pair) for above, pair in zip(lines, pairwise(printed), strict=False)]
+    )
     has_stop = np.array([bool(_INNER_STOP.search(line.text)) for line in lines[:-1]])
     ends_sentence = np.r_[has_stop, False] | [line.is_finished for line in lines]
     signs = _Signs(
@@ -62,9 +69,31 @@ def find_full_lines(lines: Sequence[Line]) -> Flags:
         before_blank=np.array([line.after_blank for line in lines[1:]]),
         slack=np.array([_LATIN_SLACK if line.text.isascii() else _SLACK for line in lines[:-1]]),
     )
-    for widths in ([line.columns for line in lines], [2 * line.chars for line in lines]):
-        full |= _fill_a_width(np.array(widths), signs)
-    return full
+    measures = np.array([(line.columns, 2 * line.chars, line.printed_columns) for line in lines]).T
+    fills = [_fill_a_width(widths, signs) for widths in measures]
+    # A finished line is full only by the measure in which the unfinished lines are most even.
+    evenness = [np.sum(np.diff(widths[:-1][open_ended]) == 0) for widths in measures]
+    return np.where(open_ended, np.any(fills, axis=0), fills[int(np.argmax(evenness))])
+
+
+def find_room(lines: Sequence[Line], full: Sequence[bool]) -> list[float]:
+    """For each line but the last, the share of the width that would be left if it took the next line's first word.
+
+    The width is that of the full lines nearby. With none, the room is 1.
+    """
+    widths = [line.printed_columns for line in lines]
+    sure = [i for i, is_full in enumerate(full) if is_full and not lines[i].is_finished]
+    room = []
+    for i, below in enumerate(lines[1:]):
+        near = sorted(widths[j] for j in sure[bisect_left(sure, i - _NEARBY) : bisect_right(sure, i + _NEARBY)])
+        # More lines fall short of the margin than hang over it.
+        margin = near[len(near) * 2 // 3] if len(near) >= _MIN_TEARS else 0
+        if widths[i] > (1 + _LATIN_SLACK) * margin:
+            room.append(1.0)
+            continue
+        word = _UNBREAKABLE.match(below.printed)
+        room.append(1 - (widths[i] + min(count_columns(word[0] if word else ""), margin / 2)) / margin)
+    return room
 
 
 def _fill_a_width(widths: Ints, signs: _Signs) -> Flags:
@@ -92,7 +121,7 @@ def _fill_a_width(widths: Ints, signs: _Signs) -> Flags:
     return sure | at_margin & (np.r_[False, near[:-1]] | np.r_[near[1:], False])
 
 
-def _is_torn(line: str, following: str) -> bool:
+def is_torn(line: str, following: str) -> bool:
     """Whether the line break falls inside a word or an English sentence, or before a particle or punctuation."""
     if not MIN_WIDTH / 2 - 1 <= len(line) <= MAX_WIDTH or line[-1] in COMMAS or is_structure(following):
         return False
@@ -105,4 +134,6 @@ def _is_torn(line: str, following: str) -> bool:
     joined = before + following[:_CONTEXT]
     tokens = tokenize(joined)
     inside_word = (tokens.starts < len(before)) & (tokens.ends > len(before))
+    # Two loanwords side by side read as one long unknown word.
+    inside_word &= tokens.ends - tokens.starts <= _MAX_WORD_CHARS
     return bool(inside_word.any()) or not can_start(joined, tokens, len(before))

@@ -142,3 +142,13 @@ def test_ignore_keeps_only_structure(pieces):
         "皿に盛る。",
     ]
     assert pieces(text, line_breaks="ignore", count=1) == expected
+
+
+def test_a_few_plain_lines_in_a_story_of_indented_ones_stay(pieces):
+    lines = ["\u3000男は筆を取った。", "「何を書くのですか」"] * 12 + ["明朝参上する。", "門を開けておくこと。"]
+    assert pieces("\n".join(lines), count=1) == [line.strip() for line in lines]
+
+
+def test_loanwords_on_two_lines_are_no_torn_word(pieces):
+    lines = ["◆朝の一杯に！\u3000深煎りのスペシャルティ", "イルガチェフェ（エチオピア産）", "酸味が少なく飲みやすい。"]
+    assert pieces("\n\n".join(lines), count=1) == lines

@@ -1,0 +1,114 @@
+"""Which lines are a page's furniture: its number, and its running header or footer."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, takewhile
+from typing import NamedTuple
+
+from .lines import Line, count_columns
+from .widths import is_torn
+
+_DASHED = r"[-–—－―] ?\d{1,4} ?[-–—－―]"
+_LABELLED = (
+    r"\d{1,4}(?: ?[/／] ?\d{1,4})? ?(?:ページ|頁)|\d{1,4} ?[/／] ?\d{1,4}"
+    r"|(?i:page|p\.|ページ) ?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?"
+)
+# A title may share the line. A bare number must then stand well apart, unlike that of 図 1.
+_PAGE_NUMBER = re.compile(
+    rf"^(?:{_DASHED}|{_LABELLED}|\d{{1,4}}(?=   |$))|(?:{_DASHED}|{_LABELLED}|(?<=   )\d{{1,4}})$"
+)
+# A story's sections are numbered in these ways too.
+_AMBIGUOUS = re.compile(rf"{_DASHED}|\d+")
+_DIGITS = re.compile(r"\d+")
+_MAX_CHARS = 200
+# How many lines from a page's edge or number its titles can stand.
+_REACH = 2
+_STEPS = (-2, -1, 1, 2)
+
+
+class _Form(NamedTuple):
+    """What a page's number line has in common with the next page's."""
+
+    label: str
+    title: str
+    is_ascii: bool
+
+
+def find_furniture(lines: Sequence[Line]) -> dict[int, bool]:
+    """The lines that look like furniture, each with whether that is sure."""
+    turns = [i + 1 for i, line in enumerate(lines) if line.ends_page]
+    numbers = _find_numbers(lines, has_turns=bool(turns))
+    if not numbers and not turns:
+        return {}
+    # An edge is a line and a direction, away from the page's turn or number.
+    edges = [(0, 1), (len(lines) - 1, -1), *((i, 1) for i in turns), *((i - 1, -1) for i in turns)]
+    edges += [(i + step, step) for i in numbers for step in (-1, 1) if numbers[i] or not turns]
+    return _find_titles(lines, numbers, [range(at, at + step * _REACH, step) for at, step in edges]) | numbers
+
+
+def _find_numbers(lines: Sequence[Line], *, has_turns: bool) -> dict[int, bool]:
+    forms, values = {}, {}
+    for i, line in enumerate(lines):
+        if _is_label(line) and (label := _PAGE_NUMBER.search(line.text)):
+            title, digits = "".join(line.text.replace(label[0], "", 1).split()), _DIGITS.findall(label[0])[0]
+            forms[i], values[i] = _Form(label[0].replace(digits, "#", 1), title, digits.isascii()), int(digits)
+    series = {(forms[i], values[i]) for i in forms}
+    at_turn, proven = {}, set()
+    for i, form in forms.items():
+        text, around = lines[i].text, lines[i : i + 2]
+        turns = any(line.ends_page for line in lines[max(i - 1, 0) : i + 1])
+        # Figures close together are a table's.
+        if not turns and any(forms.get(i + step) == form for step in _STEPS):
+            continue
+        # Facing pages may differ in form, so a series may go up in twos.
+        if any((form, values[i] + step) in series for step in _STEPS):
+            at_turn[i] = turns
+            if not (form.title or _AMBIGUOUS.fullmatch(text)) or (not has_turns and _parts_a_sentence(lines, i)):
+                proven.add(form)
+        elif not form.title and (turns or not text.isdigit() or any(line.after_blank for line in around)):
+            at_turn[i] = turns
+    return {i: turns or forms[i] in proven for i, turns in at_turn.items()}
+
+
+def _find_titles(lines: Sequence[Line], numbers: dict[int, bool], edges: list[range]) -> dict[int, bool]:
+    labels = {i: _title(line) for i, line in enumerate(lines) if _is_label(line) and i not in numbers}
+    anywhere = Counter(labels.values())
+    # A title over the second column is read in mid-page, where it shows only by what it interrupts.
+    strays = (i for i, title in labels.items() if anywhere[title] > 1 and _parts_a_word(lines, i, numbers))
+    at_edges = Counter(labels[i] for i in set(chain(*edges, strays)) if i in labels)
+    # A speaker's name or a refrain also comes to a page's edge, but more often stands elsewhere.
+    recurring = {title for title, count in at_edges.items() if count > max(1, anywhere[title] / 3)}
+
+    def is_title(i: int) -> bool:
+        return i in labels and (labels[i] in recurring or _parts_a_word(lines, i, numbers))
+
+    found, seen = {}, set()
+    for i in sorted({i for edge in edges for i in takewhile(is_title, edge)}):
+        # Where a title first stands, or stands twice, it can be the heading that later pages repeat.
+        is_repeat = labels[i] in seen and labels[i] not in (labels.get(i - 1), labels.get(i - 2))
+        found[i] = labels[i] in recurring and (is_repeat or i + 1 in numbers)
+        seen.add(labels[i])
+    return {i: False for i, title in labels.items() if title in recurring} | found
+
+
+def _is_label(line: Line) -> bool:
+    return not line.is_finished and len(line.text) <= _MAX_CHARS
+
+
+def _title(line: Line) -> str:
+    return "".join(line.text.split())
+
+
+def _parts_a_sentence(lines: Sequence[Line], i: int) -> bool:
+    return i > 0 and not lines[i - 1].is_finished and any(mark in lines[i - 1].text for mark in "、。，．")
+
+
+def _parts_a_word(lines: Sequence[Line], i: int, numbers: dict[int, bool]) -> bool:
+    """Whether a short line stands between two that are torn from each other."""
+    a, b = i - 1 - (i - 1 in numbers), i + 1 + (i + 1 in numbers)
+    if a < 0 or b >= len(lines) or lines[a].is_finished:
+        return False
+    above = lines[a].printed
+    is_short = 4 * count_columns(_title(lines[i])) < 3 * count_columns(above)
+    return is_short and is_torn(above, lines[b].printed) and not is_torn(above, lines[i].printed)
