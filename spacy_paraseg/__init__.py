@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .analysis.breaks import Break, explain
     from .analysis.models import explain_model
-    from .api import load, split
+    from .api import load, render, split
     from .decode.results import Segment
 
-__all__ = ["Break", "Segment", "explain", "explain_model", "load", "split"]
+__all__ = ["Break", "Segment", "explain", "explain_model", "load", "render", "split"]
 _HOMES = {"Break": ".analysis.breaks", "explain": ".analysis.breaks", "explain_model": ".analysis.models"}
 
 

@@ -1,4 +1,4 @@
-"""`split` and `load`."""
+"""`split`, `render` and `load`."""
 
 import os
 from bisect import bisect_right
@@ -9,9 +9,13 @@ from typing import Any
 
 from spacy.language import Language
 
-from .decode.paragraphs import paragraphs_of_topics
 from .decode.results import Division, Segment
+from .formats.readers import read
+from .formats.readers.reading import Reading
+from .formats.writers import write
+from .formats.writers.html import HEAD, Page
 from .models.sample import Sample
+from .models.sentence_ends import score_clauses
 from .pipeline import tokenizer
 from .pipeline.component import Segmenter
 from .pipeline.docs import DocWords
@@ -20,7 +24,7 @@ from .pipeline.topics import TopicSegmenter
 from .settings import MODELS, Settings
 from .text.view import make_view
 
-__all__ = ["Segment", "Splitter", "load", "split"]
+__all__ = ["Segment", "Splitter", "load", "render", "split"]
 
 ModelName = str | os.PathLike[str]
 
@@ -38,9 +42,22 @@ def split(
 
     `model` is `maxent`, `svm`, `bert`, `hmm`, or a trained pipeline's path or package name. With `topics`, paragraphs
     lie within topics and have their states and keywords. `method` is how topics are found. The settings are
-    `max_chars`, `min_chars`, `count`, `density` and `line_breaks`.
+    `max_chars`, `min_chars`, `count`, `density` and `line_breaks`. `format` is `text`, `markdown`, `srt`, `vtt`,
+    `whisper` or `aozora`.
     """
     return Splitter(model, topics=topics, method=method, **settings).split(text, format)
+
+
+def render(text: str, *, to: str = "html", style: str | None = None, format: str = "text", **options: Any) -> str:
+    """What the command writes: `html`, which Jupyter shows in place, `text` or `markdown`.
+
+    The other arguments are those of `split`.
+    """
+    for name, value, known in (("to", to, ("html", "text", "markdown")), ("style", style, (None, "blank", "indent"))):
+        if value not in known:
+            raise ValueError(f"{name} must be one of {', '.join(filter(None, known))}, not {value!r}")
+    written = write(Splitter(**options).divide(text, format), to, style)
+    return Page(HEAD + written) if to == "html" else written
 
 
 def load(model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any) -> Language:
@@ -69,7 +86,9 @@ def load(model: ModelName = "maxent", *, topics: bool = False, method: str | Non
 class Splitter:
     """A model and checked settings, for many texts. It builds no Doc unless the model needs a parse."""
 
-    def __init__(self, model: ModelName, *, topics: bool = False, method: str | None = None, **settings: Any) -> None:
+    def __init__(
+        self, model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any
+    ) -> None:
         saved = None if model in MODELS else Path(model, "meta.json")
         saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
         self._nlp = _shared_pipeline(os.fspath(model), bool(topics), method, saved_at)
@@ -84,43 +103,38 @@ class Splitter:
         return "topics" if self.segmenter is self._for_topics else "paragraphs"
 
     def split(self, text: str, format: str = "text") -> list[Segment]:
-        _, paragraphs, topics = self.divide(text, format)
-        if not topics:
-            return paragraphs
+        division = self.divide(text, format)
+        if not (topics := division.topics):
+            return division.paragraphs
         if self.unit == "topics":
             return topics
         starts = [topic.start for topic in topics]
-        homes = ((paragraph, topics[bisect_right(starts, paragraph.start) - 1]) for paragraph in paragraphs)
-        return [Segment(p.text, p.start, p.end, p.score, topic.state, topic.keywords.copy()) for p, topic in homes]
+        homes = ((p, topics[bisect_right(starts, p.start) - 1]) for p in division.paragraphs)
+        return [replace(paragraph, state=topic.state, keywords=topic.keywords.copy()) for paragraph, topic in homes]
 
     def divide(self, text: str, format: str = "text") -> Division:
-        if not isinstance(text, str):
-            raise TypeError(f"text must be a str, not {type(text).__name__}")
-        if format != "text":
-            raise ValueError(f"format must be text, not {format!r}")
-        segmenter, for_topics, settings = self.segmenter, self._for_topics, self.settings
-        sample = self.read(text)
-        if for_topics is None:
-            return Division(sample.view, segmenter.paragraphs(sample, settings, ()), None)
-        if for_topics is segmenter:
-            topics = for_topics.topics(sample, settings)
-            return Division(sample.view, paragraphs_of_topics(sample.view, topics), topics)
-        sample = replace(sample, memo={})
-        alike = (for_topics.settings.line_breaks, for_topics.sentences) == (settings.line_breaks, segmenter.sentences)
-        topics = for_topics.topics(
-            sample if alike else self._read(text, for_topics, for_topics.settings), for_topics.settings
-        )
-        return Division(sample.view, segmenter.paragraphs(sample, settings, [topic.start for topic in topics]), topics)
+        reading, segmenter, for_topics, settings = read(text, format), self.segmenter, self._for_topics, self.settings
+        sample, topics = self._view(reading, segmenter, settings), None
+        if for_topics and for_topics is not segmenter:
+            sample, own = replace(sample, memo={}), for_topics.settings
+            alike = (own.line_breaks, for_topics.sentences) == (settings.line_breaks, segmenter.sentences)
+            topics = for_topics.divide(sample if alike else self._view(reading, for_topics, own), own).topics
+        division = segmenter.divide(sample, settings, topics)._replace(format=format)
+        if timeline := reading.timeline:
+            topics = division.topics and list(map(timeline.stamp, division.topics))
+            return division._replace(paragraphs=list(map(timeline.stamp, division.paragraphs)), topics=topics)
+        return division
 
     def read(self, text: str) -> Sample:
         """What the model sees of a text."""
-        return self._read(text, self.segmenter, self.settings)
+        return self._view(Reading(text), self.segmenter, self.settings)
 
-    def _read(self, text: str, segmenter: Segmenter, settings: Settings) -> Sample:
+    def _view(self, reading: Reading, segmenter: Segmenter, settings: Settings) -> Sample:
+        text, hints, _ = reading
         if not segmenter.needs_earlier_components and self._nlp.lang == "ja":
-            return Sample(make_view(text, line_breaks=settings.line_breaks))
+            return Sample(make_view(text, line_breaks=settings.line_breaks, hints=hints, score_clauses=score_clauses))
         doc = self._nlp(text, disable=[name for name, pipe in self._nlp.pipeline if isinstance(pipe, Segmenter)])
-        return segmenter.sample(doc, DocWords(doc), settings)
+        return segmenter.sample(doc, DocWords(doc), settings, hints)
 
 
 @lru_cache(maxsize=8)

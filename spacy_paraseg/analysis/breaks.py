@@ -16,6 +16,7 @@ from .probes import log_odds
 from .wording import Contribution, quoted
 
 _EXCERPT_CHARS, _KEYWORDS = 24, 3
+_SHORT_ENOUGH = "the text here is short enough to stay one paragraph"
 # The sentences each way that a model is shown while parts of the middle two are hidden.
 _REACH = {"paragraphs": 2, "topics": 16}
 
@@ -47,7 +48,7 @@ def explain(
 ) -> list[Break]:
     """Why `split`, with the same arguments, makes each of its breaks."""
     splitter = Splitter(model, topics=topics, method=method, **settings)
-    view, paragraphs, subjects = splitter.divide(text, format)
+    view, paragraphs, subjects, *_ = splitter.divide(text, format)
     is_topics = splitter.unit == "topics"
     segments = (subjects or []) if is_topics else paragraphs
     starts = view.clean.to_source(view.starts).tolist()
@@ -62,7 +63,7 @@ def explain(
         if segment.start in changes:
             return changes[segment.start]
         if segment.start not in gaps:
-            return "the author broke here"
+            return "the speaker changes" if view.hints.is_spoken else "the author broke here"
         if segment.score > (threshold := splitter.segmenter.prior.threshold):
             return f"over the threshold of {threshold:.2f}"
         return f"under the threshold of {threshold:.2f}, but the lengths or the settings need a break"
@@ -92,7 +93,7 @@ def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[
         layout = "the author's paragraphs and headings"
     else:
         totals = own + view.evidence
-        layout = "the text here is short enough to stay one paragraph"
+        layout = "any pause, and the text's length" if view.hints.is_spoken else _SHORT_ENOUGH
     if is_linear(segmenter.model):
         parts = weigh_linear(segmenter.model, sample, gaps)
     else:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..evaluation.tally import Marks
-from ..formats.markdown import escape
 from ..formats.tables import Table, printable
+from ..formats.writers.markdown import escape
 from ..models.sample import Sample
 from .probes import words_of
 from .wording import quoted, sentence_at, side

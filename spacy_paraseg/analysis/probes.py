@@ -10,8 +10,9 @@ from spacy.util import minibatch
 from ..models.sample import Sample
 from ..models.topics.scores import TopicScores
 from ..pipeline.component import Segmenter
+from ..text.hints import Hints
 from ..text.tokens import TAG_IDS, Floats, Tokens
-from ..text.view import Hints, View, make_view
+from ..text.view import View, make_view
 
 _PRIVATE_USE = range(0xE000, 0xF900)
 _NOUN = TAG_IDS["名詞-普通名詞-一般"]

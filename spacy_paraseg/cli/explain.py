@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ..settings import FORMATS
 from .arguments import encoding, not_empty
 from .corpus import show_progress
 from .settings import add_model_arguments, given_settings
@@ -15,13 +16,13 @@ _TOP_FOR_BREAKS, _TOP_FOR_MODELS = 4, 10
 
 def add_command(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", nargs="?", type=not_empty, metavar="FILE", help="plain text to divide, or - for standard input")
+    add("file", nargs="?", type=not_empty, metavar="FILE", help="a file to divide, or - for standard input")
     add_model_arguments(parser)
     add("--corpus", action="append", type=not_empty, metavar="PATH", help="paragraphed text to seek and count cues in")
     add("--against", metavar="M", help="a model to compare with on the corpus; for bert, maxent by default")
     add("--top", type=int, metavar="N", help=f"cues for each break ({_TOP_FOR_BREAKS}) or table ({_TOP_FOR_MODELS})")
     add("--json", action="store_true", help="write JSON, which has all of each break's cues")
-    add("--from", dest="source_format", choices=["text"], help="read the file as plain text, whatever its extension")
+    add("--from", dest="source_format", choices=FORMATS, help="the file's format; by default from the extension")
     add("--encoding", type=encoding, metavar="NAME", help="the input's encoding, as for split")
     parser.set_defaults(run=run)
 
@@ -41,20 +42,21 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
-    if checked_format(path := Path(options.file), options.source_format) != "text":
-        raise ValueError(f"{path}: explain reads one plain text; for a model's cues in a corpus, give --corpus")
+    if (source_format := checked_format(path := Path(options.file), options.source_format)) == "jsonl":
+        raise ValueError(f"{path}: explain reads one document; for a model's cues in a corpus, give --corpus")
 
     from ..analysis.breaks import explain
     from ..analysis.writing import write_breaks
     from ..formats.files import read_text
+    from ..formats.readers import read
     from ..formats.tables import write_json
 
     with sys.stdin.buffer if options.file == "-" else path.open("rb") as stream:
         try:
-            text = read_text(stream, options.encoding)
+            read(text := read_text(stream, options.encoding), source_format)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
-    breaks = explain(text, model=options.model, **settings)
+    breaks = explain(text, model=options.model, format=source_format, **settings)
     return write_json(breaks) if options.json else write_breaks(breaks, options.top or _TOP_FOR_BREAKS)
 
 

@@ -6,27 +6,20 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..settings import EXTRACTED_FORMATS, FORMATS
 from .arguments import encoding, not_empty
 from .settings import add_model_arguments, given_settings
 
-_SUFFIXES = {"text": ".txt", "markdown": ".md", "jsonl": ".jsonl"}
-_FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".md": "markdown", ".markdown": "markdown"}
-# Read as plain text, these would have their tables, code or time codes divided and joined like prose.
-_UNREAD_SUFFIXES = {
-    ".md",
-    ".markdown",
-    ".srt",
-    ".vtt",
-    ".json",
-    ".html",
-    ".htm",
-    ".pdf",
-    ".docx",
-    ".csv",
-    ".tsv",
-    ".gz",
+_SUFFIXES = {"text": ".txt", "markdown": ".md", "jsonl": ".jsonl", "html": ".html"}
+_FORMATS = {
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".html", ".htm"], "html"),
+    **{".srt": "srt", ".vtt": "vtt", ".json": "whisper"},
 }
-_BETWEEN_DOCUMENTS = {"text": b"\n\n", "markdown": b"\n---\n\n", "jsonl": b""}
+# Read as plain text, these would be garbled, or have their rows and tags divided and joined like prose.
+_UNREAD_SUFFIXES = {".html", ".htm", ".pdf", ".docx", ".csv", ".tsv", ".gz"}
+_BETWEEN_DOCUMENTS = {"text": b"\n\n", "markdown": b"\n---\n\n", "jsonl": b"", "html": b""}
 _STDIN = Path("-")
 
 
@@ -34,8 +27,10 @@ def add_command(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", type=Path, metavar="FILE", help="files to divide; none, or -, for standard input")
     add_model_arguments(parser)
-    add("--from", dest="source_format", choices=("text", "jsonl"), help="input format; by default from the extension")
-    add("--to", choices=list(_SUFFIXES), help="output format; text, unless the output file ends in .md or .jsonl")
+    add("--from", dest="source_format", choices=(*FORMATS, "jsonl"), help="input format; by default from the extension")
+    add(
+        "--to", choices=list(_SUFFIXES), help="output format; text, unless the output file ends in .md, .jsonl or .html"
+    )
     add("--style", choices=("blank", "indent"), help="blank lines or 字下げ; by default the input's habit")
     add(
         "--output",
@@ -53,13 +48,14 @@ def run(options: argparse.Namespace) -> None:
     paths: list[Path] = options.files or [_STDIN]
     formats = {path: checked_format(path, options.source_format) for path in paths}
     output: str = options.output or "-"
-    to: str = options.to or _format_of(Path(output))
+    to: str = options.to or (named if (named := _format_of(Path(output))) in _SUFFIXES else "text")
     targets = None if _is_standard_output(output) else _targets(formats, output, to)
 
     # Imported late, so that help and mistakes don't wait for spaCy.
     from ..api import Splitter
     from ..formats.files import write_whole
     from ..formats.streams import Conversion
+    from ..formats.writers.html import HEAD
 
     conversion = Conversion(
         Splitter(options.model, topics=options.topics, method=options.method, **settings).divide,
@@ -69,7 +65,7 @@ def run(options: argparse.Namespace) -> None:
     )
 
     def converted(inputs: list[Path]) -> Iterator[bytes]:
-        between = b""
+        between = HEAD.encode() if to == "html" else b""
         for path in inputs:
             with sys.stdin.buffer if path == _STDIN else path.open("rb") as stream:
                 for document in conversion.run(stream, "<stdin>" if path == _STDIN else str(path), formats[path]):
@@ -102,7 +98,7 @@ def checked_format(path: Path, given: str | None) -> str:
     suffix = path.suffix.lower()
     if not given and suffix in _UNREAD_SUFFIXES:
         raise ValueError(
-            f"{path}: {suffix} files are not supported; if it holds text or JSON Lines, say so with --from"
+            f"{path}: {suffix} files are not supported; extract its text first, or name its format with --from"
         )
     return given or _format_of(path)
 
@@ -130,4 +126,6 @@ def _targets(formats: dict[Path, str], name: str, to: str) -> dict[Path, Path]:
             raise ValueError(f"{target}: the output for {path} would overwrite {owner} or its output")
         if target.resolve() == path.resolve() and formats[path] == "jsonl" != to:
             raise ValueError(f"{target}: writing {to} over it would lose its other fields; give --to jsonl")
+        if target.resolve() == path.resolve() and formats[path] in EXTRACTED_FORMATS:
+            raise ValueError(f"{target}: writing over it would lose its times or notes; name another file")
     return dict(targets)

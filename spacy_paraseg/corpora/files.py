@@ -13,8 +13,8 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import IO
 
-from ..formats.aozora import is_aozora
 from ..formats.files import read_text
+from ..formats.readers.aozora import is_aozora
 from ..models.progress import logger
 from ..settings import CORPUS_FORMATS
 from .document import Document

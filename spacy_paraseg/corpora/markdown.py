@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
 
+from ..formats.readers.markdown import parser
 from ..text.layout import is_one_sentence
 from ..text.marks import is_finished
 from .document import Document
 
-_PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(front_matter_plugin)
 # CommonMark takes ** for plain text where it touches Japanese punctuation, as in **「重要」**な.
 _UNPARSED_EMPHASIS = re.compile(r"\*\*")
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]")
@@ -23,7 +21,7 @@ _LATIN_LINE_BREAK = re.compile(r"(?<=[!-~])\n(?=[!-~])")
 
 
 def read_markdown(text: str) -> Document:
-    return Document.of_blocks(_blocks(_PARSER.parse(text)))
+    return Document.of_blocks(_blocks(parser().parse(text)))
 
 
 def _blocks(tokens: list[Token]) -> Iterator[str | None]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..formats.aozora import read_aozora
+from ..formats.readers.aozora import read_aozora
 from ..text.clean import CleanText, clean
-from ..text.headings import Kind, classify
+from ..text.headings import classify
+from ..text.hints import Kind
 from ..text.layout import MIN_SENTENCE_SHARE, Role, is_one_sentence
 from ..text.marks import is_finished
 from .document import Document
@@ -35,7 +36,7 @@ def read_plain(text: str) -> Document:
 def _has_a_sentence_to_a_line(cleaned: CleanText, blocks: list[str], after_blank: list[bool]) -> bool:
     """Blogs and mail often do, and mark their paragraphs with blank lines. An indent marks one too."""
     sentences = list(filter(is_finished, blocks))
-    is_indented = any(cleaned.source[seam.end - 1] == "\u3000" for seam in cleaned.seams)
+    is_indented = any(cleaned.closed[seam.end - 1] == "\u3000" for seam in cleaned.seams)
     single = sum(map(is_one_sentence, sentences))
     has_blank_lines = any(
         blank and is_finished(a) and is_finished(b)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..text.marks import NAME_LABEL
@@ -22,6 +23,7 @@ _LABEL = re.compile(rf"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^{NAME_LAB
 _HONORIFIC = re.compile("(?<=..)(?:さん|くん|ちゃん|たち|氏|等)$")
 _MAX_CHARS, _MAX_COMPOUND_CHARS, _MAX_CANDIDATES = 30, 12, 100
 _TOPIC_BITS = 25
+_LOOP_SENTENCES = 3
 
 
 def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Floats] | None) -> list[list[str]]:
@@ -31,6 +33,8 @@ def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Fl
     if any(mark in text for mark in ":：@"):
         labels = np.array([edge for label in _LABEL.finditer(text) for edge in label.span()], np.int64)
         nouns = nouns[labels.searchsorted(tokens.starts[nouns], side="right") % 2 == 0]
+    if (looped := _find_loops(view)).any():
+        nouns = nouns[~looped[view.starts.searchsorted(tokens.starts[nouns], side="right") - 1]]
     nouns, topics, counts = _rank(tokens, nouns, starts, telling_power)
     joined = _OPENS[tokens.tags[:-1]] & _CLOSES[tokens.tags[1:]] & (tokens.ends[:-1] == tokens.starts[1:])
     compounds = np.concatenate([[True], ~joined, [True]]).nonzero()[0]
@@ -50,6 +54,13 @@ def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Fl
     ranges = pairwise(topics.searchsorted(np.arange(len(starts) + 1)).tolist())
     bounds = pairwise([*starts.tolist(), len(text)])
     return [_first_few(spelt(rows[i:j], text[start:end])) for (i, j), (start, end) in zip(ranges, bounds, strict=True)]
+
+
+def _find_loops(view: View) -> NDArray[np.bool_]:
+    """Whether each sentence is one of three or more alike in a row, as a recogniser writes when it hears nothing."""
+    sentences = (sentence.rstrip("。 \n") for sentence in view.sentences(slice(0, len(view.starts))))
+    runs = np.array([len(list(run)) for _, run in groupby(sentences)])
+    return np.repeat(runs >= _LOOP_SENTENCES, runs)
 
 
 def _rank(

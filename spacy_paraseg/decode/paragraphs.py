@@ -11,6 +11,9 @@ from ..text.view import View
 from .results import Segment
 from .segments import Gaps, Prior, choose, ends_of
 
+# The models know only Japanese. In other text their scores mean little, and lengths decide.
+_FOREIGN_TRUST, _FOREIGN_PRIOR = 0.2, Prior(short_weight=1.0, long_weight=0.5, usual_chars=400)
+
 
 def gap_probabilities(view: View, log_odds: Floats) -> list[float | None]:
     """The probability of a break at each gap: 1 where it is forced, and None at the start of the text."""
@@ -29,7 +32,11 @@ def find_paragraphs(
     """Divide a view, given a model's log-odds for each gap. If `edges` is given, cuts keep to those source offsets."""
     starts = view.clean.to_source(view.starts)
     log_odds = log_odds + view.evidence
-    gaps = Gaps(starts, view.forced, log_odds - prior.bar).forcing(topic_starts[1:])
+    gains = log_odds - prior.bar
+    if prior.long_weight and view.is_foreign:
+        own = gains - view.evidence
+        gains, prior = _FOREIGN_TRUST * (own - own[~view.forced].mean()) + view.evidence, _FOREIGN_PRIOR
+    gaps = Gaps(starts, view.forced, gains).forcing(topic_starts[1:])
     scores = dict(zip(starts.tolist(), gap_probabilities(view, log_odds), strict=True))
     bounds = choose(view, gaps, settings, prior, edges)
     return [Segment(view.clean.source[start:end], start, end, scores.get(start)) for start, end in bounds]

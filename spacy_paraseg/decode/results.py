@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..text.tokens import Floats
 from ..text.view import View
 
 
@@ -18,6 +19,10 @@ class Segment:
     #: The state and the keywords of the topic that it is or lies in, where topics were asked for.
     state: int | None = None
     keywords: list[str] = field(default_factory=list, hash=False)
+    #: In a transcript: when it was spoken, in seconds, and by whom, as far as that is known.
+    start_time: float | None = None
+    end_time: float | None = None
+    speaker: str | None = None
 
 
 class Division(NamedTuple):
@@ -25,3 +30,7 @@ class Division(NamedTuple):
     paragraphs: list[Segment]
     #: None where topics were not asked for.
     topics: list[Segment] | None
+    #: Of a break at each of the view's gaps.
+    log_odds: Floats
+    #: What the input was read as.
+    format: str = "text"

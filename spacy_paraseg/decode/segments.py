@@ -20,7 +20,7 @@ _SHORTFALL_COST = 1000.0
 _DENSITY_TOLL = 100.0
 _MAX_LOG_ODDS = 30.0
 # A cut of one kind costs as much as eight of the next better kind.
-_CUT_GAINS = -np.array([8.0**kind for kind in Cut])
+_CUT_GAINS = -np.array([8.0 ** (kind - Cut.FULL_STOP) for kind in Cut])
 
 
 @dataclass(frozen=True, kw_only=True)

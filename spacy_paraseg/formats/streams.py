@@ -9,8 +9,7 @@ from typing import BinaryIO
 from ..decode.results import Division
 from . import jsonl
 from .files import read_text
-from .markdown import write_markdown
-from .plain import write_text
+from .writers import write
 
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -47,9 +46,7 @@ class Conversion:
         division = self.divide(text, source_format)
         if self.to == "jsonl":
             output = jsonl.write_record(line, fields, default_id, division)
-        elif self.to == "markdown":
-            output = write_markdown(division)
         else:
-            output = write_text(division, self.style)
+            output = write(division, self.to, self.style)
         # JSON can hold half of a surrogate pair, which goes back out as the same escape.
         return output.encode("utf-8", "backslashreplace")

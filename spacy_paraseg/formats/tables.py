@@ -7,7 +7,7 @@ from typing import Any
 
 from wcwidth import wcswidth
 
-from .markdown import escape
+from .writers.markdown import escape
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ..corpora.document import Document, Section
 from ..corpora.files import read_documents
-from ..formats.aozora import read_aozora
 from ..formats.files import read_text, write_whole
+from ..formats.readers.aozora import read_aozora
 from ..models.progress import logger
 from ..training.weighted import find_split
 
@@ -28,7 +28,7 @@ def _chapters(file: Path) -> Iterator[Document]:
     with file.open("rb") as stream:
         lines = read_aozora(read_text(stream, None))
     chapters: list[list[str]] = [[]]
-    for text, is_heading in lines:
+    for text, is_heading, _ in lines:
         if is_heading:
             chapters.append([])
         elif text.startswith("\u3000") or not chapters[-1]:

@@ -15,12 +15,13 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..decode.paragraphs import find_paragraphs, gap_probabilities
-from ..decode.results import Segment
+from ..decode.results import Division, Segment
 from ..decode.segments import Prior
 from ..models import adaptation, storage
 from ..models.progress import progress
 from ..models.sample import Sample, TrueTopics, answers_at
 from ..settings import Settings
+from ..text.hints import Hints
 from ..text.view import View
 from .attributes import PARAGRAPHS, SENTENCES, TOPICS, set_extensions
 from .docs import STARTS_ARE_OURS, DocWords, starts_are_ours
@@ -97,8 +98,8 @@ class Segmenter(Pipe):
                 marks[[0, *(sentence.start for sentence in list(doc.spans[SENTENCES])[1:])]] = 1
                 doc.from_array(["SENT_START"], marks.astype(np.uint64))
 
-    def sample(self, doc: Doc, words: DocWords, settings: Settings) -> Sample:
-        return words.sample(doc, line_breaks=settings.line_breaks, own_sentences=self.sentences == "doc")
+    def sample(self, doc: Doc, words: DocWords, settings: Settings, hints: Hints | None = None) -> Sample:
+        return words.sample(doc, line_breaks=settings.line_breaks, own_sentences=self.sentences == "doc", hints=hints)
 
     def check_trained(self) -> None:
         if not self.model.attrs["trained"]:
@@ -106,8 +107,11 @@ class Segmenter(Pipe):
                 "this model has no weights: the bundled ones fit the default config only, so train it first"
             )
 
-    def paragraphs(self, sample: Sample, settings: Settings, topic_starts: Sequence[int]) -> list[Segment]:
-        return find_paragraphs(sample.view, self.scores([sample])[0], settings, self.prior, None, topic_starts)
+    def divide(self, sample: Sample, settings: Settings, topics: list[Segment] | None = None) -> Division:
+        """Divide a text that has no Doc, within any topics."""
+        view, log_odds = sample.view, self.scores([sample])[0]
+        paragraphs = find_paragraphs(view, log_odds, settings, self.prior, None, [t.start for t in topics or ()])
+        return Division(view, paragraphs, topics, log_odds + view.evidence)
 
     def _divide(self, doc: Doc, words: DocWords, view: View, scores: Any) -> Groups:
         # Another component may keep phrases under this name. Ours have a state for a label.

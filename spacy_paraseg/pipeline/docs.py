@@ -1,6 +1,7 @@
 """From a Doc to a view, and from character offsets back to its spans."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -9,8 +10,10 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
 from ..models.sample import Sample
+from ..models.sentence_ends import score_clauses
+from ..text.hints import Hints
 from ..text.tokens import CONTENT, TAGS, Ints, Tokens
-from ..text.view import Hints, make_view
+from ..text.view import make_view
 from .attributes import SENTENCES
 from .languages import tag_foreign_words
 
@@ -49,30 +52,33 @@ class DocWords:
         self._is_foreign = doc.lang_ not in ("ja", "") and not tags.any()
         if self._is_foreign:
             tags, terms = tag_foreign_words(doc.vocab, orths[self.indices])
-        self._tokens = Tokens(self.starts, self.ends, tags, terms) if self._is_foreign or tags.any() else None
+        self.tokens = Tokens(self.starts, self.ends, tags, terms) if self._is_foreign or tags.any() else None
         parsed = self.indices[dependencies[self.indices] != 0]
         labels = [doc.vocab.strings.as_string(label) for label in dependencies[parsed].tolist()]
         self._dependencies = dict(zip(offsets[parsed].tolist(), labels, strict=True))
         self._last_sample: tuple[object, Sample] | None = None
 
-    def sample(self, doc: Doc, *, line_breaks: str, own_sentences: bool) -> Sample:
+    def sample(self, doc: Doc, *, line_breaks: str, own_sentences: bool, hints: Hints | None = None) -> Sample:
         """View the Doc. With `own_sentences`, its sentences are taken as given and not mended."""
         if own_sentences and not doc.has_annotation("SENT_START"):
             raise ValueError('sentences="doc" needs a component before this one that sets sentence starts')
         starts = self._offsets[doc.to_array("SENT_START") == 1].tolist()
         # A component must not take another's sentences for a parser's, or their order would matter.
         parsed = [] if starts_are_ours(doc) else starts[1:]
-        key = (line_breaks, own_sentences, starts if own_sentences else parsed)
+        key = (line_breaks, own_sentences, starts if own_sentences else parsed, hints)
         if self._last_sample is None or self._last_sample[0] != key:
-            # The rules that mend a parser's sentences know only Japanese.
-            trusted = dict.fromkeys(parsed if self._is_foreign else (), 0.0)
+            # What mends a parser's sentences knows only Japanese.
+            known, trusted = hints or Hints(), parsed if self._is_foreign else []
             view = make_view(
                 self.text,
                 line_breaks=line_breaks,
-                hints=Hints(evidence=trusted, parsed_starts=parsed, dependencies=self._dependencies),
-                tokens=self._tokens,
+                hints=replace(
+                    known, starts=[*known.starts, *trusted], parsed_starts=parsed, dependencies=self._dependencies
+                ),
+                tokens=self.tokens,
                 keep_tokens=self._is_foreign,
                 sentence_starts=starts if own_sentences else None,
+                score_clauses=None if self._is_foreign else score_clauses,
             )
             self._last_sample = key, Sample(view, memo={})
         return self._last_sample[1]

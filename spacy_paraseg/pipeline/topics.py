@@ -6,7 +6,7 @@ import numpy as np
 from spacy.tokens import Doc, SpanGroup
 
 from ..decode.paragraphs import gap_probabilities, paragraphs_of_topics
-from ..decode.results import Segment
+from ..decode.results import Division, Segment
 from ..decode.topics import find_topics
 from ..models.sample import Sample
 from ..models.topics.scores import STATE_WORDS, TopicScores
@@ -45,8 +45,10 @@ class TopicSegmenter(Segmenter):
                 "or call nlp.initialize(get_examples); docs/topics.md has both"
             )
 
-    def topics(self, sample: Sample, settings: Settings) -> list[Segment]:
-        return find_topics(sample.view, self.scores([sample])[0], settings, self.prior)
+    def divide(self, sample: Sample, settings: Settings, topics: list[Segment] | None = None) -> Division:
+        view, scores = sample.view, self.scores([sample])[0]
+        topics = find_topics(view, scores, settings, self.prior)
+        return Division(view, paragraphs_of_topics(view, topics), topics, scores.log_odds)
 
     def scores(self, samples: Sequence[Sample]) -> list[TopicScores]:
         return [self.model.predict(s) if len(s.view.starts) else TopicScores(np.zeros(0)) for s in samples]

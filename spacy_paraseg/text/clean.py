@@ -1,71 +1,116 @@
-"""The text without its layout, and the map back to the text as given."""
+"""The text as models read it, and the map back to the text as given."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from .blocks import find_block_seams
+from .edits import Edit
+from .hints import Block
 from .layout import Role, Seam, find_seams
 from .marks import NEWLINE
+from .spacing import close_up
 from .tokens import Ints
+
+FULL_STOP = "。"
 
 
 @dataclass(frozen=True)
 class CleanText:
-    """`source`, trimmed, with its layout lines joined and one newline for each of the author's breaks."""
+    """`source`, trimmed, with one newline for each of the author's breaks, after up to three edits."""
 
     source: str
-    text: str
+    #: The first removes any spaces between characters.
+    closing: Edit | None
+    #: The second joins the layout lines, at seams that index the first one's text.
     seams: list[Seam]
-    #: Where each line starts, in the source and in the clean text.
-    source_lines: Ints
-    lines: Ints
+    joining: Edit
+    #: The third gives a full stop to any sentences that lack one, so that models read them as they were trained to.
+    stopping: Edit | None = None
+
+    @property
+    def text(self) -> str:
+        return (self.stopping or self.joining).text
+
+    @property
+    def closed(self) -> str:
+        """The text that the seams index."""
+        return self.closing.text if self.closing else self.source
 
     @property
     def has_joins(self) -> bool:
-        return any(seam.role is not Role.BREAK for seam in self.seams)
+        return self.closing is not None or any(seam.glue != "\n" for seam in self.seams)
+
+    def with_stops(self, offsets: Ints) -> "CleanText":
+        return replace(self, stopping=Edit.inserting(self.joining.text, offsets, FULL_STOP))
 
     def line_starts(self, role: Role) -> list[int]:
         """The clean offsets of the lines that follow a line break of this role."""
-        return [at for seam, at in zip(self.seams, self.lines[1:].tolist(), strict=True) if seam.role is role]
+        return [at for seam, at in zip(self.seams, self._lines, strict=True) if seam.role is role]
 
     def starts_after_blank_lines(self) -> list[int]:
         """The clean offsets of the lines that have a blank line above them."""
-        spaces = (NEWLINE.findall(self.source, seam.start, seam.end) for seam in self.seams)
-        return [at for newlines, at in zip(spaces, self.lines[1:].tolist(), strict=True) if len(newlines) > 1]
+        spaces = (NEWLINE.findall(self.closed, seam.start, seam.end) for seam in self.seams)
+        return [at for newlines, at in zip(spaces, self._lines, strict=True) if len(newlines) > 1]
 
     def has_break_before(self, source_offset: int) -> bool:
         """Whether one of the author's paragraphs, other than the first, starts here."""
-        line = int(self.source_lines.searchsorted(source_offset, side="right")) - 1
-        return line > 0 and self.source_lines[line] == source_offset and self.seams[line - 1].role is Role.BREAK
+        return source_offset in self._source_breaks
 
-    def unwrap(self, start: int, end: int) -> str:
-        """A range of the source with its lines joined. A page number stays as it stood."""
-        first, last = self.source_lines.searchsorted([start, end], side="right") - 1
+    def readable(self, start: int, end: int, *, join: bool = True) -> str:
+        """A range of the source, closed up, with its lines joined and a space at each unmarked sentence end.
+
+        A page number stays as it stood.
+        """
+        text = self.closed
+        start, end = (self.closing.forth(np.array([start, end])) if self.closing else np.array([start, end])).tolist()
+        first, last = self.joining.old.searchsorted([start, end], side="right") - 1
+        seams = self.seams[max(first, 0) : last] if join else []
+        changes = {s.start: (s.end, s.glue) for s in seams if s.start >= start and text[s.start : s.end].isspace()}
+        for at in self._stops[slice(*self._stops.searchsorted([start + 1, end]))].tolist():
+            if at in changes:
+                changes[at] = changes[at][0], changes[at][1] or " "
+            elif not text[at].isspace():
+                changes[at] = at, " "
         pieces = []
-        for seam in self.seams[max(first, 0) : last]:
-            if seam.start >= start and self.source[seam.start : seam.end].isspace():
-                pieces += [self.source[start : seam.start], seam.glue]
-                start = seam.end
-        return "".join([*pieces, self.source[start:end]])
+        for at, (resumes, glue) in sorted(changes.items()):
+            pieces += [text[start:at], glue]
+            start = resumes
+        return "".join([*pieces, text[start:end]])
 
     def to_source(self, offsets: Ints) -> Ints:
         """Where the characters at these clean offsets stand in the source."""
-        line = self.lines.searchsorted(offsets, side="right") - 1
-        return offsets - self.lines[line] + self.source_lines[line]
+        for edit in filter(None, (self.stopping, self.joining, self.closing)):
+            offsets = edit.back(offsets)
+        return offsets
 
     def from_source(self, offsets: Ints) -> Ints:
         """The clean offsets for source offsets. One in removed layout goes to the next line's start."""
-        if not self.seams:
-            return np.minimum(np.maximum(offsets - self.source_lines[0], 0), len(self.text))
-        line = np.maximum(self.source_lines.searchsorted(offsets, side="right") - 1, 0)
-        line_ends = np.where(line < len(self.seams), self.lines.take(line + 1, mode="clip"), len(self.text))
-        return np.clip(offsets - self.source_lines[line] + self.lines[line], 0, line_ends)
+        for edit in filter(None, (self.closing, self.joining, self.stopping)):
+            offsets = edit.forth(offsets)
+        return offsets
+
+    @cached_property
+    def _lines(self) -> list[int]:
+        return (self.stopping.forth(self.joining.new[1:]) if self.stopping else self.joining.new[1:]).tolist()
+
+    @cached_property
+    def _source_breaks(self) -> set[int]:
+        return set(self.to_source(np.array(self.line_starts(Role.BREAK), np.int64)).tolist())
+
+    @cached_property
+    def _stops(self) -> Ints:
+        """Where each unmarked sentence ends in the closed text."""
+        return self.joining.back(self.stopping.old[1:] - 1) + 1 if self.stopping else np.zeros(0, np.int64)
 
 
-def clean(source: str, line_breaks: str) -> CleanText:
-    """Remove the layout from a text."""
-    seams = find_seams(source, line_breaks)
-    starts = [len(source) - len(source.lstrip()), *(seam.end for seam in seams)]
-    pieces = [source[start : seam.start] + seam.glue for start, seam in zip(starts, seams, strict=False)]
-    lines = np.cumsum([0, *map(len, pieces)])
-    return CleanText(source, "".join(pieces) + source[starts[-1] :].rstrip(), seams, np.array(starts), lines)
+def clean(source: str, line_breaks: str, blocks: Sequence[Block] = ()) -> CleanText:
+    """Remove the layout from a text. In one with blocks, spaces are markup and stay."""
+    closing = None if blocks else close_up(source)
+    text = closing.text if closing else source
+    seams = find_block_seams(text, blocks, line_breaks) if blocks else find_seams(text, line_breaks)
+    starts = [len(text) - len(text.lstrip()), *(seam.end for seam in seams)]
+    ends = [*(seam.start for seam in seams), len(text.rstrip())]
+    return CleanText(source, closing, seams, Edit.keeping(text, starts, ends, [*(seam.glue for seam in seams), ""]))

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import sentences
+from .layout import Role
 from .marks import COMMAS, GRAPHEME, NEVER_FIRST, OPENERS
 from .tokens import PARTICLE, Ints, tag_class
 from .view import View
@@ -19,14 +20,16 @@ _LEANS_LEFT = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可
 class Cut(IntEnum):
     """Kinds of place, from the best to the worst."""
 
-    FULL_STOP = 0
-    COMMA = 1
-    PREDICATE = 2
-    PHRASE = 3
-    WORD = 4
-    GRAPHEME = 5
-    BEFORE_PUNCTUATION = 6
-    INSIDE_GRAPHEME = 7
+    #: In a block, such as a table.
+    LINE_END = 0
+    FULL_STOP = 1
+    COMMA = 2
+    PREDICATE = 3
+    PHRASE = 4
+    WORD = 5
+    GRAPHEME = 6
+    BEFORE_PUNCTUATION = 7
+    INSIDE_GRAPHEME = 8
 
 
 def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> list[Ints]:
@@ -43,8 +46,11 @@ def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> 
         (Cut.FULL_STOP, sentences.starts_after_stops(text, tokens, quotations=[])),
     ):
         kinds[view.clean.to_source(np.array(offsets, np.int64))] = kind
+    for start, end in view.hints.protected:
+        kinds[start + 1 : end] = np.maximum(kinds[start + 1 : end], Cut.WORD)
     for start, end in ranges:
         _demote(source[start:end], kinds[start:end])
+    kinds[view.clean.to_source(np.array(view.clean.line_starts(Role.BLOCK), np.int64))] = Cut.LINE_END
     if edges is not None:
         kinds[np.isin(np.arange(len(kinds)), edges, invert=True)] = -1
     return [kinds[start:end].astype(np.int64) for start, end in ranges]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from enum import Enum, auto
 from itertools import groupby, takewhile
 
+from .hints import Kind
 from .layout import is_bare_heading
 from .marks import DIVIDER, HEADING, LIST_ITEM, is_finished
 
@@ -15,14 +15,6 @@ _BULLETS = "・･•◦‣-*+＊－※>＞"
 _SIGNATURE = "--"
 _CLOSING = re.compile("(?:以上|敬具|草々|かしこ|[(（]?(?:了|完|終|おわり|つづく|続く)[)）]?)$")
 _COUNTER = re.compile(r"[\d①-⑳一二三四五六七八九十]+|[A-Za-zア-コ]")
-
-
-class Kind(Enum):
-    PROSE = auto()
-    #: A heading or a scene divider, which belongs with what follows it.
-    HEADING = auto()
-    #: A list item, or another short line that is not a sentence. It belongs with what it follows.
-    ITEM = auto()
 
 
 def classify(paragraphs: Sequence[str], after_blank: Sequence[bool]) -> list[Kind]:

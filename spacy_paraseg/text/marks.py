@@ -12,6 +12,8 @@ OPENERS = "「｢『“‘«‹〝（(【〈《［[〔"
 CLOSERS = "」｣』”’»›〟）)】〉》］]〕"
 SPEECH_OPENERS = "「｢『"
 SPEECH_CLOSERS = "」｣』"
+HIRAGANA = re.compile("[ぁ-ん]")
+JAPANESE = re.compile("[\u2e80-\u2fdf\u3040-\u9fff\uff66-\uff9f]")
 # Japanese typesetting (禁則) never starts a line with one of these.
 NEVER_FIRST = STOPS + COMMAS + CLOSERS + "：；:;ーｰ々ゝゞヽヾぁぃぅぇぉっゃゅょァィゥェォッャュョﾞﾟ"
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from .headings import Kind, classify
+from .headings import classify
+from .hints import Kind
 from .layout import Role
 from .marks import is_finished
 from .tokens import Floats, Ints
@@ -58,7 +59,14 @@ def _evidence(view: View) -> Floats:
     edges = np.append(view.starts[firsts], len(view.clean.text))
     paragraphs = [view.clean.text[start:end].rstrip() for start, end in pairwise(edges.tolist())]
     after_blank = np.isin(edges[:-1], view.clean.starts_after_blank_lines())
-    kinds = np.array(classify(paragraphs, after_blank.tolist()))
+    if blocks := view.hints.blocks:
+        starts = [block.start for block in blocks]
+        homes = np.searchsorted(starts, view.clean.to_source(edges[:-1]), side="right") - 1
+        kinds = np.array([blocks[home].kind for home in homes])
+    elif view.hints.is_spoken:
+        kinds = np.array([Kind.PROSE] * len(paragraphs))
+    else:
+        kinds = np.array(classify(paragraphs, after_blank.tolist()))
     is_heading = kinds == Kind.HEADING
     under_heading = np.append(False, is_heading[:-1])
     opening = is_heading & ~under_heading
@@ -72,7 +80,9 @@ def _evidence(view: View) -> Floats:
     before[opening], before[under_heading] = _AT_HEADING, _UNDER_HEADING
 
     whole = np.diff(edges) <= np.clip(_WALL_SHARE * edges[-1], *_WALL_CHARS)
-    if sum(map(is_finished, paragraphs)) < 2:
+    if view.hints.is_spoken:
+        whole &= np.diff(edges) <= _WALL_CHARS[0]
+    elif sum(map(is_finished, paragraphs)) < 2:
         whole &= kinds != Kind.PROSE
     # Lines that were joined as layout are not a paragraph of the author's.
     whole[edges.searchsorted(view.clean.line_starts(Role.PAUSE), side="right") - 1] = False

@@ -117,13 +117,6 @@ def can_start(text: str, tokens: Tokens, offset: int) -> bool:
     return not tokens.tag_at(offset).startswith(("助詞", "助動詞"))
 
 
-def follows_predicate(text: str, tokens: Tokens, offset: int) -> bool:
-    """Whether a sentence with no full stop can end before this offset, as after です or ますか."""
-    end = offset - 1 - text[offset - 1 : offset].isspace()
-    closes = tokens.tag_at(end).startswith(("助動詞", "助詞-終助詞")) and text[end] in "すたんかねよう"
-    return closes and can_start(text, tokens, offset)
-
-
 def _skip_trailer(text: str, offset: int) -> int:
     trailer = TRAILER.match(text, offset)
     return skip_space(text, trailer.end() if trailer else offset)

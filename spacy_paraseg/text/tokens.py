@@ -54,6 +54,20 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.starts)
 
+    def where(self, wanted: NDArray[np.bool_]) -> "Tokens":
+        return Tokens(self.starts[wanted], self.ends[wanted], self.tags[wanted], self.terms[wanted])
+
+    def with_stops(self, offsets: Ints) -> "Tokens":
+        """The tokens of the text with a full stop put in at each of these ordered token edges."""
+        at, stops = self.starts.searchsorted(offsets), offsets + np.arange(len(offsets))
+        shifts = offsets.searchsorted(self.starts, side="right")
+        return Tokens(
+            np.insert(self.starts + shifts, at, stops),
+            np.insert(self.ends + shifts, at, stops + 1),
+            np.insert(self.tags, at, TAG_IDS["補助記号-句点"]),
+            np.insert(self.terms, at, 0),
+        )
+
     def tag_at(self, offset: int) -> str:
         """The tag of the token that holds the offset, or else of the next one."""
         index = self.ends.searchsorted(offset, side="right")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .lines import Line, count_columns
-from .marks import COMMAS, NEVER_FIRST, OPENERS, is_structure
+from .marks import COMMAS, JAPANESE, NEVER_FIRST, OPENERS, is_structure
 from .sentences import can_start
 from .tokens import Floats, Ints, tokenize
 
@@ -28,7 +28,6 @@ _NEARBY = 8
 _INNER_STOP = re.compile(r"[。．]|\. ")
 _LATIN_PROSE = re.compile(r"[A-Za-z ,.']{30}")
 _LATIN_LETTER = re.compile(r"[A-Za-z]$")
-_JAPANESE = re.compile(r"[\u2e80-\u2fdf\u3040-\u9fff\uff66-\uff9f]")
 # What a typesetter moves down whole: a character or Latin word, with the brackets and punctuation that cling to it.
 _UNBREAKABLE = re.compile(rf"[{re.escape(OPENERS)}]*(?:[!-~]+|.)[{re.escape(NEVER_FIRST)}％・…―]*")
 
@@ -127,7 +126,7 @@ def is_torn(line: str, following: str) -> bool:
         return False
     if following[0] in NEVER_FIRST:
         return True
-    if not (_JAPANESE.match(line[-1]) and _JAPANESE.match(following)):
+    if not (JAPANESE.match(line[-1]) and JAPANESE.match(following)):
         ending = _LATIN_PROSE if line.isascii() else _LATIN_LETTER
         return following[0].islower() and bool(ending.search(line[-30:]))
     before = line[-_CONTEXT:]

@@ -100,7 +100,7 @@ FILES = {
     "archive.txt": b"PK\x03\x04\x14\x00\x00\x00",
     "cut.txt": "今日は晴れです".encode()[:20],
     "mail.txt": "雨が上がった。".encode("iso2022_jp"),
-    "notes.md": b"# a",
+    "notes.pdf": b"%PDF-1.7",
 }
 
 
@@ -126,7 +126,7 @@ FILES = {
         ("a.txt --output=", "empty"),
         ("a.txt --model numpy", "numpy"),
         ("good.jsonl --encoding utf-16", "good.jsonl"),
-        ("notes.md", "--from"),
+        ("notes.pdf", "notes.pdf: .pdf files are not supported"),
         ("good.jsonl --to text --output good.jsonl", "lose its other fields"),
         ("a.txt a.text --to jsonl --output out", "would overwrite"),
         ("a.txt a.text --output a.txt", "need a folder"),

@@ -1,5 +1,6 @@
 import math
 import random
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 from spacy_paraseg.decode.paragraphs import find_paragraphs
 from spacy_paraseg.decode.segments import Prior
 from spacy_paraseg.settings import Settings
-from spacy_paraseg.text.view import Hints, make_view
+from spacy_paraseg.text.view import make_view
 
 THRESHOLD = Prior(threshold=0.5, short_weight=0, long_weight=0)
 
@@ -25,7 +26,8 @@ def test_the_limits_and_count_equal_brute_force():
         text = "".join(sentences)
         gaps = np.cumsum([0, *map(len, sentences[:-1])]).tolist()
         forced = {gap for gap in gaps[1:] if chooser.random() < 0.15}
-        view, log_odds = make_view(text, hints=Hints(breaks=list(forced))), [chooser.gauss(0, 2) for _ in gaps]
+        view, log_odds = make_view(text), [chooser.gauss(0, 2) for _ in gaps]
+        view = replace(view, forced=np.isin(gaps, [0, *forced]))
         most, least, count = (
             chooser.choice([None, 10, 18]),
             chooser.choice([None, 6, 10]),

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from spacy_paraseg.text.hints import Hints
 from spacy_paraseg.text.sudachi import parts_of_speech
 from spacy_paraseg.text.tokens import TAGS, tokenize
-from spacy_paraseg.text.view import MAX_DOCUMENT_CHARS, Hints, make_view
+from spacy_paraseg.text.view import MAX_DOCUMENT_CHARS, make_view
 
 
 def source_starts(view):
@@ -26,18 +27,25 @@ def test_a_word_torn_by_a_wrap_is_one_token():
     ]
 
 
-def test_hints_force_forbid_and_add_evidence():
+def test_hints_allow_forbid_and_add_evidence():
     view = make_view(
-        "  雨だ。雪だ。風だ。晴れです曇りです", hints=Hints(breaks=[11], protected=[(5, 11)], evidence={15: 2.0})
+        "  雨だ。雪だ。風だ。晴れです曇りです",
+        hints=Hints(starts=[15], protected=[(5, 11)], evidence={13: 1.0, 15: 2.0}),
     )
     assert source_starts(view) == [2, 5, 11, 15]
-    assert view.forced.tolist() == [True, False, True, False]
+    assert view.forced.tolist() == [True, False, False, False]
     assert (view.evidence - view.evidence[0]).tolist() == [0, 0, 0, 2]
 
 
 def test_a_parsers_starts_count_only_where_punctuation_is_missing():
-    assert source_starts(make_view("在庫を数えました帳簿を閉じた。", hints=Hints(parsed_starts=[8]))) == [0]
-    assert source_starts(make_view("在庫を数えました" * 30, hints=Hints(parsed_starts=[3, 8, 16]))) == [0, 8, 16]
+    def starts(text):
+        hints = Hints(parsed_starts=[8, 16])
+        return source_starts(
+            make_view(text, hints=hints, score_clauses=lambda _, clauses: np.full(len(clauses.starts), -3.0))
+        )
+
+    assert starts("在庫を数えました帳簿を閉じた。") == [0]
+    assert starts("在庫を数えました" * 30) == [0, 8, 16]
 
 
 def test_given_sentences_replace_the_rules():

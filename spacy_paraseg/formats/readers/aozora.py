@@ -3,6 +3,9 @@
 import re
 from typing import NamedTuple
 
+from ...text.hints import Block, Hints, Kind
+from .reading import Reading
+
 _RULE = re.compile(r"-{20,}$")
 _LEGEND = "テキスト中に現れる記号について"
 _COLOPHON = re.compile(r"(?:底本|翻訳の底本|底本の親本)[：:]|［＃本文終わり］")
@@ -22,6 +25,7 @@ class AozoraLine(NamedTuple):
     #: With its indent.
     text: str
     is_heading: bool
+    after_blank: bool
 
 
 def is_aozora(text: str) -> bool:
@@ -30,14 +34,26 @@ def is_aozora(text: str) -> bool:
     return _LEGEND in text[:2000] or (any(map(_COLOPHON.match, foot.splitlines())) and bool(_CREDIT.search(foot)))
 
 
+def read_work(content: str) -> Reading:
+    """Each line is a paragraph or a heading."""
+    pieces: list[str] = []
+    blocks, length = [], 0
+    for line in read_aozora(content):
+        blocks.append(Block(length, Kind.HEADING if line.is_heading else Kind.PROSE))
+        pieces.append("\n" * (line.after_blank and bool(pieces)) + line.text + "\n")
+        length += len(pieces[-1])
+    return Reading("".join(pieces), Hints(blocks=blocks))
+
+
 def read_aozora(text: str) -> list[AozoraLine]:
     """The work's lines that are not blank."""
-    lines, in_heading = [], False
-    for line in _body(text.splitlines()):
+    lines, in_heading, after_blank = [], False, False
+    for line in _body(text.removeprefix("\ufeff").splitlines()):
         if block := _HEADING_BLOCK.search(line):
             in_heading = block[1] == "から"
         if (plain := _without_marks(line)).strip():
-            lines.append(AozoraLine(plain, in_heading or bool(_HEADING.search(line))))
+            lines.append(AozoraLine(plain, in_heading or bool(_HEADING.search(line)), after_blank))
+        after_blank = not line.strip() or (after_blank and not plain.strip())
     return lines
 
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from ..decode.results import Division
-from ..text.marks import COMMAS, NEWLINE, NEWLINES, SPEECH_OPENERS, is_finished, is_structure
+from ...decode.results import Division
+from ...text.marks import COMMAS, NEWLINE, NEWLINES, SPEECH_OPENERS, is_finished, is_structure
 
 INDENT = "\u3000"
 _LINE_END = re.compile(r"\r\n|\n|\r")
@@ -23,9 +23,7 @@ def write_text(division: Division, style: str | None = None) -> str:
     if not segments:
         return text.source
     newline = usual_newline(text.source)
-    # A topic gets one more line above it than a paragraph does, unless each paragraph is a topic.
-    topics = division.topics if division.topics and len(division.topics) < len(segments) else []
-    topic_starts = {topic.start for topic in topics[1:]}
+    topic_starts = _starts_of_wider_topics(division)
     spaces = [
         text.source[end : below.start] for end, below in zip([0, *(s.end for s in segments)], segments, strict=False)
     ]
@@ -37,7 +35,11 @@ def write_text(division: Division, style: str | None = None) -> str:
     line_counts = {i: len(_LINE_END.findall(spaces[i])) or 1 for i in authors}
     usual_lines = min(line_counts.values(), default=0)
 
-    indent = style == "indent" if style else any(p and _INDENTED.search(s) for s, p in zip(spaces, prose, strict=True))
+    indent = (
+        style == "indent"
+        if style
+        else any(prose[i] and not is_new[i] and _INDENTED.search(s) for i, s in enumerate(spaces))
+    )
     lines = 1 if indent and (style or usual_lines < 2) else 2
     # With no habit to follow, prose gets blank lines. Mail, a list or a poem in which nothing changed is left alone.
     restyle = style or (not indent and usual_lines < 2 and (any(is_new) or text.has_joins or all(prose)))
@@ -55,9 +57,28 @@ def write_text(division: Division, style: str | None = None) -> str:
         if segment.start in topic_starts:
             above = lines if restyle or indent or usual_lines > 1 else 1
             space = newline * (above + 1 - len(_LINE_END.findall(space))) + space
-        pieces += [space, text.unwrap(segment.start, segment.end)]
+        pieces += [space, text.readable(segment.start, segment.end)]
     tail = text.source[segments[-1].end :]
     return "".join(pieces) + (tail if NEWLINE.search(tail) else tail + newline)
+
+
+def write_turns(division: Division, style: str | None = None) -> str:
+    """A transcript's paragraphs, with the speaker's name where it changes."""
+    text, speaker = division.view.clean, None
+    lines: list[str] = []
+    topic_starts = _starts_of_wider_topics(division)
+    for paragraph in division.paragraphs:
+        name = f"{paragraph.speaker}：" if paragraph.speaker not in (None, speaker) else INDENT * (style == "indent")
+        blanks = (style != "indent" and bool(lines)) + (paragraph.start in topic_starts)
+        lines += [""] * blanks + [name + text.readable(paragraph.start, paragraph.end)]
+        speaker = paragraph.speaker
+    return "".join(line + "\n" for line in lines)
+
+
+def _starts_of_wider_topics(division: Division) -> set[int]:
+    """A topic gets one more line above it than a paragraph does, unless each paragraph is a topic."""
+    topics = division.topics or []
+    return {topic.start for topic in topics[1:]} if len(topics) < len(division.paragraphs) else set()
 
 
 def _is_prose(paragraph: str) -> bool:

@@ -1,0 +1,29 @@
+"""The bundled model that finds sentence ends in text with no full stops. It is `maxent`, with clauses for sentences."""
+
+from functools import cache
+
+import numpy as np
+
+from ..text.clean import CleanText
+from ..text.hints import Hints
+from ..text.tokens import Floats
+from ..text.unpunctuated import Clauses
+from ..text.view import View
+from . import storage
+from .architectures import make_maxent
+from .context.network import make_context
+from .gap_classifier import GapModel
+from .sample import Sample
+
+
+def score_clauses(text: CleanText, clauses: Clauses) -> Floats:
+    view = View(text, clauses.tokens, clauses.starts, clauses.is_first, np.zeros(len(clauses.starts)), {}, Hints())
+    return _model().predict(Sample(view))
+
+
+@cache
+def _model() -> GapModel:
+    # The shape is that of configs/bundled/sentences.cfg.
+    model = make_maxent([], make_context(width=96, depth=3, vector_width=32))
+    storage.restore(model, storage.bundled("sentences"))
+    return model

@@ -1,0 +1,42 @@
+"""What a reader or a parser knows beyond the text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    PROSE = auto()
+    #: A heading or a scene divider, which belongs with what follows it.
+    HEADING = auto()
+    #: A list item, a table, or another short line that is not a sentence. It belongs with what it follows.
+    ITEM = auto()
+
+
+class Block(NamedTuple):
+    #: It runs from here to the next block.
+    start: int
+    kind: Kind
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Offsets index the text as given."""
+
+    #: The text's blocks, where its markup shows them. Only prose is divided.
+    blocks: Sequence[Block] = ()
+    #: Whether it is speech, in which each line is a speaker's turn and no one has made paragraphs.
+    is_spoken: bool = False
+    #: Spans that only `max_chars` may divide, such as a link.
+    protected: Sequence[tuple[int, int]] = ()
+    #: Sentence starts that the rules may miss.
+    starts: Sequence[int] = ()
+    #: Places where a sentence with no full stop may well end, such as a caption's edge,
+    edges: Sequence[int] = ()
+    #: and those at which a parser ends one.
+    parsed_starts: Sequence[int] = ()
+    #: Log-odds for a break at an offset, if a sentence starts there, such as from a pause.
+    evidence: Mapping[int, float] = field(default_factory=dict)
+    #: A parser's dependency label for the word at each offset.
+    dependencies: Mapping[int, str] = field(default_factory=dict)

@@ -1,0 +1,80 @@
+"""Where a text's sentences start: by rule and by hint, and by a model where full stops are missing."""
+
+import re
+from collections.abc import Callable, Collection
+from itertools import pairwise
+
+import numpy as np
+
+from . import sentences, unpunctuated
+from .clean import CleanText
+from .hints import Hints, Kind
+from .layout import Role
+from .marks import HIRAGANA
+from .sentences import Range
+from .tokens import Floats, Ints, Tokens
+from .unpunctuated import Clauses
+
+#: Gives the log-odds that a sentence starts with each clause.
+ClauseScorer = Callable[[CleanText, Clauses], Floats]
+
+_QUOTED_MAIL = re.compile(r"(?m)^[>＞].*")
+# A long pause ends a sentence only where the words allow it.
+_MOST_FROM_A_PAUSE = 3.0
+
+
+def find_starts(
+    cleaned: CleanText, tokens: Tokens, hints: Hints, score_clauses: ClauseScorer | None
+) -> tuple[list[int], Ints]:
+    """The clean offsets at which sentences start, and those at which the ones that lack a full stop end."""
+    text, quotations, blocks = cleaned.text, sentences.find_quotations(cleaned.text), _whole_blocks(cleaned, hints)
+    protected = cleaned.from_source(np.array(hints.protected, np.int64)).tolist() if hints.protected else []
+    forbidden = [quotations, [line.span() for line in _QUOTED_MAIL.finditer(text)], blocks, protected]
+    lines = [at for at in cleaned.line_starts(Role.PAUSE) if sentences.can_start(text, tokens, at)]
+    edges = placed(cleaned, hints.edges)
+    if (lines or edges) and not unpunctuated.is_punctuated(text):
+        # The model knows only Japanese. In any other language, each caption has to do for a sentence.
+        lines, edges = ([], edges + lines) if score_clauses and HIRAGANA.search(text) else (lines + edges, [])
+
+    forced = {0, *cleaned.line_starts(Role.BREAK)}
+    starts = forced.union(sentences.starts_after_stops(text, tokens, quotations), lines, placed(cleaned, hints.starts))
+    starts.update(list(sentences.starts_around_speech(text, tokens, quotations, starts)))
+    starts.update(list(sentences.starts_after_credits(text, tokens, starts)))
+    ruled = sorted(at for at in forced.union(_outside_all(starts, forbidden)) if at < len(text))
+
+    whole = {start for start, _ in blocks}
+    stretches = [span for span in unpunctuated.find_stretches(text, ruled, edges) if span[0] not in whole]
+    if not (score_clauses and stretches):
+        return ruled, np.zeros(0, np.int64)
+    clauses = Clauses.of(text, tokens, stretches, edges + placed(cleaned, hints.parsed_starts))
+    log_odds = np.zeros(len(clauses.starts)) if clauses.is_first.all() else score_clauses(cleaned, clauses)
+    pauses = evidence_at(cleaned, hints, clauses.starts).clip(0, _MOST_FROM_A_PAUSE)
+    found = _outside_all(clauses.choose(text, log_odds, pauses), forbidden)
+    # A stretch that holds several sentences ends with one too.
+    ends = np.array([end for _, end in stretches])
+    return sorted(ruled + found), unpunctuated.unmarked_ends(text, {*found, *ends[ends.searchsorted(found)].tolist()})
+
+
+def placed(cleaned: CleanText, offsets: Collection[int]) -> list[int]:
+    """The clean offset of the first character at or after each source offset."""
+    if not offsets:
+        return []
+    return [sentences.skip_space(cleaned.text, at) for at in cleaned.from_source(np.array(list(offsets))).tolist()]
+
+
+def evidence_at(cleaned: CleanText, hints: Hints, starts: Ints) -> Floats:
+    if not hints.evidence:
+        return np.zeros(len(starts))
+    evidence = dict(zip(placed(cleaned, hints.evidence), hints.evidence.values(), strict=True))
+    return np.array([evidence.get(at, 0.0) for at in starts.tolist()])
+
+
+def _whole_blocks(cleaned: CleanText, hints: Hints) -> list[Range]:
+    edges = [*placed(cleaned, [block.start for block in hints.blocks]), len(cleaned.text)]
+    return [span for span, block in zip(pairwise(edges), hints.blocks, strict=True) if block.kind is not Kind.PROSE]
+
+
+def _outside_all(offsets: Collection[int], forbidden: list[list[Range]]) -> list[int]:
+    for spans in filter(None, forbidden):
+        offsets = sentences.outside(offsets, spans)
+    return list(offsets)
