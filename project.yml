@@ -50,7 +50,7 @@ assets:
 
 workflows:
   all: [convert, train, evaluate, package]
-  weights: [train-maxent, train-svm, train-hmm, bundle, evaluate-bundled]
+  weights: [train-maxent, train-svm, train-hmm, train-sentences, bundle, evaluate-bundled]
   bert-weights: [train-bert, bundle-bert, evaluate-bert]
   thesis: [papers-novels, papers-news, thesis-linear, thesis-bert, thesis-results, thesis-cues]
   tajima: [papers-news, tajima-results]
@@ -106,14 +106,22 @@ commands:
     deps: [configs/bundled/hmm.cfg, "${vars.data}"]
     outputs: [training/bundled/hmm/model-best]
 
+  - name: train-sentences
+    help: Train the model that finds sentence ends in text with no punctuation.
+    script:
+      - python -m spacy train configs/bundled/sentences.cfg --output training/bundled/sentences --paths.data "${vars.data}" --verbose
+    deps: [configs/bundled/sentences.cfg, "${vars.data}"]
+    outputs: [training/bundled/sentences/model-best]
+
   - name: bundle
     help: Copy the trained weights into the package, and count the phrases that explain them.
     script:
       - python -c "import shutil; shutil.copy('training/bundled/maxent/model-best/para_maxent/model', 'spacy_paraseg/models/weights/maxent.msgpack')"
       - python -c "import shutil; shutil.copy('training/bundled/svm/model-best/para_svm/model', 'spacy_paraseg/models/weights/svm.msgpack')"
       - python -c "import shutil; shutil.copy('training/bundled/hmm/model-best/para_hmm/model', 'spacy_paraseg/models/weights/hmm.msgpack')"
+      - python -c "import shutil; shutil.copy('training/bundled/sentences/model-best/para_maxent/model', 'spacy_paraseg/models/weights/sentences.msgpack')"
       - python assets/phrases.py "${vars.data}" spacy_paraseg/analysis/phrases.json
-    deps: [training/bundled/maxent/model-best, training/bundled/svm/model-best, training/bundled/hmm/model-best]
+    deps: [training/bundled/maxent/model-best, training/bundled/svm/model-best, training/bundled/hmm/model-best, training/bundled/sentences/model-best]
     outputs: [spacy_paraseg/models/weights]
 
   - name: evaluate-bundled
