@@ -1,6 +1,7 @@
 """`split`, `render` and `load`."""
 
 import os
+import threading
 from bisect import bisect_right
 from dataclasses import asdict, replace
 from functools import lru_cache
@@ -9,6 +10,7 @@ from typing import Any
 
 from spacy.language import Language
 
+from .decode.limit import Limit
 from .decode.results import Division, Segment
 from .formats.readers import read
 from .formats.readers.reading import Reading
@@ -27,6 +29,8 @@ from .text.view import make_view
 __all__ = ["Segment", "Splitter", "load", "render", "split"]
 
 ModelName = str | os.PathLike[str]
+# Threads that start together must not each load the model.
+_loading = threading.Lock()
 
 
 def split(
@@ -42,8 +46,8 @@ def split(
 
     `model` is `maxent`, `svm`, `bert`, `hmm`, or a trained pipeline's path or package name. With `topics`, paragraphs
     lie within topics and have their states and keywords. `method` is how topics are found. The settings are
-    `max_chars`, `min_chars`, `count`, `density` and `line_breaks`. `format` is `text`, `markdown`, `srt`, `vtt`,
-    `whisper` or `aozora`.
+    `max_chars`, `max_tokens` with `tokenizer`, `min_chars`, `count`, `density` and `line_breaks`. `format` is `text`,
+    `markdown`, `srt`, `vtt`, `whisper` or `aozora`.
     """
     return Splitter(model, topics=topics, method=method, **settings).split(text, format)
 
@@ -76,6 +80,8 @@ def load(model: ModelName = "maxent", *, topics: bool = False, method: str | Non
     elif for_topics and method not in (None, for_topics.method):
         raise ValueError(f"model {str(model)!r} was saved with the method {for_topics.method}, not {method}")
     segmenter.settings = segmenter.settings.overridden(**settings)
+    if not isinstance(segmenter.settings.tokenizer, str | None):
+        raise ValueError("a pipeline keeps its settings in its config, so tokenizer must be a name or a path, as a str")
     nlp.get_pipe_config(name).update(asdict(segmenter.settings))
     if (max_chars := segmenter.settings.max_chars) and isinstance(nlp.tokenizer, tokenizer.Tokenizer):
         nlp.tokenizer.max_token_chars = min(nlp.tokenizer.max_token_chars, max_chars)
@@ -91,11 +97,14 @@ class Splitter:
     ) -> None:
         saved = None if model in MODELS else Path(model, "meta.json")
         saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
-        self._nlp = _shared_pipeline(os.fspath(model), bool(topics), method, saved_at)
+        with _loading:
+            self._nlp = _shared_pipeline(os.fspath(model), bool(topics), method, saved_at)
         _, self.segmenter, self._for_topics = _find_segmenters(self._nlp, model)
         self.settings = self.segmenter.settings.overridden(**settings)
         for segmenter in filter(None, (self.segmenter, self._for_topics)):
             segmenter.check_trained()
+        if self.settings.max_tokens:
+            Limit("", self.settings)
 
     @property
     def unit(self) -> str:

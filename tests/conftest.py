@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import spacy
 from hypothesis import HealthCheck, settings
+from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 from spacy_paraseg import split
 from spacy_paraseg.cli import main
@@ -158,3 +159,28 @@ def labelled_corpus(subjects, toy_article, tmp_path_factory):
         ]
         (folder / "news" / f"{split_name}.jsonl").write_text("".join(json.dumps(d) + "\n" for d in documents))
     return folder
+
+
+@pytest.fixture(scope="session")
+def tokenizer_file(wall, tmp_path_factory):
+    """Like an embedding model's: it adds two marks, and its file tells it to cut texts short and to pad them."""
+    tokenizer = Tokenizer(models.BPE())
+    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(use_regex=False)
+    alphabet = pre_tokenizers.ByteLevel.alphabet()
+    trainer = trainers.BpeTrainer(
+        vocab_size=500, special_tokens=["<s>"], initial_alphabet=alphabet, show_progress=False
+    )
+    tokenizer.train_from_iterator([wall], trainer)
+    tokenizer.post_processor = processors.TemplateProcessing("<s> $A <s>", special_tokens=[("<s>", 0)])
+    tokenizer.enable_truncation(16)
+    tokenizer.enable_padding(length=16)
+    tokenizer.save(str(file := tmp_path_factory.mktemp("embedding model") / "tokenizer.json"))
+    return file
+
+
+@pytest.fixture(scope="session")
+def count_tokens(tokenizer_file):
+    tokenizer = Tokenizer.from_file(str(tokenizer_file))
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return lambda text: len(tokenizer.encode(text))

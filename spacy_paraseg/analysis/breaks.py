@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..api import ModelName, Splitter
+from ..decode.limit import Limit
 from ..decode.results import Segment
 from ..models.progress import progress
 from ..models.sample import Sample
@@ -59,7 +60,7 @@ def explain(
 
     def reason(segment: Segment) -> str:
         if segment.score is None:
-            return "max_chars leaves no better place"
+            return f"{'max_tokens' if splitter.settings.max_tokens else 'max_chars'} leaves no better place"
         if segment.start in changes:
             return changes[segment.start]
         if segment.start not in gaps:
@@ -88,7 +89,8 @@ def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[
     segmenter, view = splitter.segmenter, sample.view
     own = log_odds(segmenter.scores([sample])[0])
     if splitter.unit == "topics":
-        outline, totals = Outline.of(view, splitter.settings.max_chars), own.copy()
+        limit = Limit.of(view.clean.source, splitter.settings)
+        outline, totals = Outline.of(view, limit.allows if limit else None), own.copy()
         totals[outline.gaps] = outline.gather(own)
         layout = "the author's paragraphs and headings"
     else:

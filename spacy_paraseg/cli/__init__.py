@@ -27,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     convert.add_command(add("convert", help="make DocBin files for spaCy's commands", description=convert.__doc__))
     options = parser.parse_args(arguments)
     try:
-        options.run(options)
+        return options.run(options) or 0
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -40,4 +40,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cause = cause.partition("\n{'")[0].expandtabs(1)
         print("paraseg:", " ".join(filter(None, map(str.strip, cause.splitlines()))), file=sys.stderr)
         return 1
-    return 0

@@ -5,11 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ..batch.inputs import format_of
 from ..settings import FORMATS
 from .arguments import encoding, not_empty
 from .corpus import show_progress
 from .settings import add_model_arguments, given_settings
-from .split import checked_format
 
 _TOP_FOR_BREAKS, _TOP_FOR_MODELS = 4, 10
 
@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> None:
 
 
 def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
-    if (source_format := checked_format(path := Path(options.file), options.source_format)) == "jsonl":
+    if (source_format := format_of(path := Path(options.file), options.source_format)) == "jsonl":
         raise ValueError(f"{path}: explain reads one document; for a model's cues in a corpus, give --corpus")
 
     from ..analysis.breaks import explain

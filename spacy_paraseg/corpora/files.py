@@ -14,6 +14,7 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from ..formats.files import read_text
+from ..formats.folders import files_below, is_gzipped, is_hidden, suffix_of
 from ..formats.readers.aozora import is_aozora
 from ..models.progress import logger
 from ..settings import CORPUS_FORMATS
@@ -64,10 +65,7 @@ def _files_at(path: Path, format: str | None) -> list[Path]:
         if path.suffix and not (format or _format_of(path) or _is_archive(path)):
             raise ValueError(f"{path}: {path.suffix} files are not supported; if it is of a known format, name that")
         return [path]
-    found = (
-        Path(folder, name) for folder, _, names in os.walk(path, onerror=_raise, followlinks=True) for name in names
-    )
-    visible = sorted(file for file in found if not _is_passed_over(file.relative_to(path)))
+    visible = [file for file in files_below(path) if not _NOT_CORPUS.match(file.name)]
     files = [file for file in visible if _format_of(file) or _is_archive(file)]
     if not files:
         raise ValueError(f"{path}: the folder has no file to read; those end in {', '.join([*_FORMATS, *_ARCHIVES])}")
@@ -88,22 +86,14 @@ def _note_split(name: PurePath, splits: dict[str, PurePath]) -> None:
         raise ValueError(f"it has the splits {names}, which must not be mixed; name the file that you mean")
 
 
-def _raise(error: OSError) -> None:
-    raise error
-
-
 @lru_cache
 def _mention(message: str) -> None:
     """Once, though a run looks through its folders several times."""
     logger.warning(message)
 
 
-def _is_passed_over(name: PurePath) -> bool:
-    return any(part.startswith((".", "__MACOSX")) for part in name.parts) or bool(_NOT_CORPUS.match(name.name))
-
-
 def _is_wanted(name: PurePath) -> bool:
-    return bool(_format_of(name)) and not _is_passed_over(name)
+    return bool(_format_of(name)) and not is_hidden(name) and not _NOT_CORPUS.match(name.name)
 
 
 def _is_archive(path: Path) -> bool:
@@ -111,7 +101,7 @@ def _is_archive(path: Path) -> bool:
 
 
 def _format_of(name: PurePath) -> str | None:
-    return _FORMATS.get(PurePath(name.name.lower().removesuffix(".gz")).suffix)
+    return _FORMATS.get(suffix_of(name))
 
 
 def _members(file: Path) -> Iterator[tuple[PurePath, IO[bytes]]]:
@@ -130,7 +120,7 @@ def _members(file: Path) -> Iterator[tuple[PurePath, IO[bytes]]]:
 
 
 def _read(name: PurePath, stream: IO[bytes], format: str | None, encoding: str | None) -> Iterator[Document]:
-    content: IO[bytes] = gzip.open(stream) if name.suffix.lower() == ".gz" else stream  # type: ignore[assignment]  # noqa: SIM115
+    content: IO[bytes] = gzip.open(stream) if is_gzipped(name) else stream  # type: ignore[assignment]  # noqa: SIM115
     kind = format or _format_of(name)
     if kind == "jsonl":
         return read_jsonl(content, encoding)

@@ -8,8 +8,9 @@ from scipy.special import expit
 from ..settings import Settings
 from ..text.tokens import Floats, Ints
 from ..text.view import View
+from .limit import Limit
 from .results import Segment
-from .segments import Gaps, Prior, choose, ends_of
+from .segments import Gaps, Prior, choose
 
 # The models know only Japanese. In other text their scores mean little, and lengths decide.
 _FOREIGN_TRUST, _FOREIGN_PRIOR = 0.2, Prior(short_weight=1.0, long_weight=0.5, usual_chars=400)
@@ -38,7 +39,7 @@ def find_paragraphs(
         gains, prior = _FOREIGN_TRUST * (own - own[~view.forced].mean()) + view.evidence, _FOREIGN_PRIOR
     gaps = Gaps(starts, view.forced, gains).forcing(topic_starts[1:])
     scores = dict(zip(starts.tolist(), gap_probabilities(view, log_odds), strict=True))
-    bounds = choose(view, gaps, settings, prior, edges)
+    bounds = choose(view, gaps, settings, prior, edges, Limit.of(view.clean.source, settings))
     return [Segment(view.clean.source[start:end], start, end, scores.get(start)) for start, end in bounds]
 
 
@@ -47,5 +48,5 @@ def paragraphs_of_topics(view: View, topics: Sequence[Segment]) -> list[Segment]
     authors = view.clean.to_source(view.starts[view.forced][1:]).tolist()
     scores = {topic.start: topic.score for topic in topics} | dict.fromkeys(authors, 1.0)
     starts = sorted(scores)
-    bounds = zip(starts, ends_of(view, starts, len(view.clean.source)), strict=True)
+    bounds = zip(starts, view.ends_of(starts), strict=True)
     return [Segment(view.clean.source[start:end], start, end, scores[start]) for start, end in bounds]

@@ -14,6 +14,7 @@ from ..settings import Settings
 from ..text.cuts import Cut, rank_cuts
 from ..text.tokens import Floats, Ints
 from ..text.view import View
+from .limit import Limit
 
 # Each cost outweighs all below it: a character short of min_chars, the toll that density may set, a gap's log-odds.
 _SHORTFALL_COST = 1000.0
@@ -70,15 +71,21 @@ class Gaps(NamedTuple):
 
 
 def choose(
-    view: View, gaps: Gaps, settings: Settings, prior: Prior, edges: Ints | None, cohesion: Floats | None = None
+    view: View,
+    gaps: Gaps,
+    settings: Settings,
+    prior: Prior,
+    edges: Ints | None,
+    limit: Limit | None,
+    cohesion: Floats | None = None,
 ) -> list[tuple[int, int]]:
     """The best segments' bounds in the source. `cohesion` is that of `TopicScores`."""
     if not len(gaps.starts):
         return []
     usable = slice(None) if edges is None else gaps.forced | np.isin(gaps.starts, edges)
     gaps = Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable].clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS))
-    if settings.max_chars:
-        gaps = gaps.forcing(_cuts_in_long_sentences(view, gaps, settings.max_chars, edges))
+    if limit:
+        gaps = gaps.forcing(_cuts_in_long_sentences(view, gaps.starts.tolist(), limit, edges))
     if settings.min_chars:
         settings = replace(settings, min_chars=min(settings.min_chars, len(view.clean.source)))
     if settings.count:
@@ -87,11 +94,28 @@ def choose(
         cohesion = None
     if cohesion is None and not (prior.short_weight or prior.long_weight or settings.constrains):
         starts = gaps.starts[gaps.forced | (gaps.gains > 0)].tolist()
-        return list(zip(starts, ends_of(view, starts, len(view.clean.source)), strict=True))
+        return list(zip(starts, view.ends_of(starts), strict=True))
     starts = gaps.starts.tolist()
-    ends = ends_of(view, starts, len(view.clean.source))
-    path = _search(_lattice(view, gaps, ends, settings, prior, cohesion), settings, int(gaps.forced.sum()) - 1)
-    return [(starts[i], ends[j - 1]) for i, j in pairwise(path)]
+    ends = view.ends_of(starts)
+    reach = _reach(gaps, limit, ends)
+    while True:
+        path = _search(
+            _lattice(view, gaps, ends, reach, settings, prior, cohesion), settings, int(gaps.forced.sum()) - 1
+        )
+        # A segment may have more tokens than its sentences have apart. Then it is ruled out, and we search again.
+        over = [(i, j) for i, j in pairwise(path) if limit and j > i + 1 and not limit.allows(starts[i], ends[j - 1])]
+        if not over:
+            return [(starts[i], ends[j - 1]) for i, j in pairwise(path)]
+        reach[[i for i, _ in over]] = [j - 1 for _, j in over]
+        reach = np.minimum.accumulate(reach[::-1])[::-1]
+
+
+def _reach(gaps: Gaps, limit: Limit | None, ends: list[int]) -> Ints:
+    """For each unit, where a segment that starts with it must end at the latest."""
+    units = np.arange(len(ends))
+    walls = np.append(np.flatnonzero(gaps.forced), len(units))
+    reach = walls[walls.searchsorted(units, side="right")]
+    return np.clip(limit.reach(gaps.starts, ends), units + 1, reach) if limit else reach
 
 
 def _search(lattice: Lattice, settings: Settings, forced_breaks: int) -> Path:
@@ -110,14 +134,14 @@ def _search(lattice: Lattice, settings: Settings, forced_breaks: int) -> Path:
 
 
 def _lattice(
-    view: View, gaps: Gaps, ends: list[int], settings: Settings, prior: Prior, cohesion: Floats | None = None
+    view: View,
+    gaps: Gaps,
+    ends: list[int],
+    reach: Ints,
+    settings: Settings,
+    prior: Prior,
+    cohesion: Floats | None = None,
 ) -> Lattice:
-    units = np.arange(len(ends))
-    walls = np.append(np.flatnonzero(gaps.forced), len(units))
-    reach = walls[walls.searchsorted(units, side="right")]
-    if settings.max_chars:
-        limits = gaps.starts + min(settings.max_chars, len(view.clean.source))
-        reach = np.clip(np.searchsorted(ends, limits, side="right"), units + 1, reach)
     # The prior reads lengths in the clean text, so that layout changes nothing. The limits read the source.
     positions = view.clean.from_source(np.append(gaps.starts, ends[-1]))
     columns = [positions / prior.usual_chars, gaps.starts, np.array(ends), gaps.gains]
@@ -148,26 +172,23 @@ def _lattice(
     return Lattice(scorer(math.log, *(column.tolist() for column in columns)), reach.tolist(), band)
 
 
-def ends_of(view: View, starts: list[int], end: int) -> list[int]:
-    """Where the text ends, short of any whitespace, in each stretch of the source from one start to the next."""
-    source = view.clean.source
-    return [start + len(source[start:stop].rstrip()) for start, stop in pairwise([*starts, end])]
-
-
-def _cuts_in_long_sentences(view: View, gaps: Gaps, max_chars: int, edges: Ints | None) -> list[int]:
+def _cuts_in_long_sentences(view: View, starts: list[int], limit: Limit, edges: Ints | None) -> list[int]:
     """The fewest and best cuts that bring every sentence within the limit."""
-    starts = gaps.starts.tolist()
-    sentences = zip(starts, ends_of(view, starts, len(view.clean.source)), strict=True)
-    too_long = [(start, end) for start, end in sentences if end - start > max_chars]
-    if not too_long:
-        return []
+    too_long = [span for span in zip(starts, view.ends_of(starts), strict=True) if not limit.allows(*span)]
+    waiting = list(zip(too_long, rank_cuts(view, too_long, edges), strict=True)) if too_long else []
     cuts = []
-    for (start, end), kinds in zip(too_long, rank_cuts(view, too_long, edges), strict=True):
-        places = _places_needed(kinds, max_chars)
+    while waiting:
+        (start, end), kinds = waiting.pop()
+        places = _places_needed(kinds, room := limit.room(start, end))
         options = Gaps(start + places, places == 0, _CUT_GAINS[kinds[places]])
-        ends = ends_of(view, options.starts.tolist(), end)
-        lattice = _lattice(view, options, ends, Settings(max_chars=max_chars), Prior(usual_chars=max_chars))
-        cuts += options.starts[lattice.best_path()[1:-1]].tolist()
+        ends = view.ends_of(options.starts.tolist(), end)
+        reach = _reach(options, Limit(view.clean.source, Settings(max_chars=room)), ends)
+        path = _lattice(view, options, ends, reach, Settings(), Prior(usual_chars=room)).best_path()
+        pieces = [(int(options.starts[i]), ends[j - 1]) for i, j in pairwise(path)]
+        cuts += [first for first, _ in pieces[1:]]
+        # Tokens are not spread evenly, so a piece may still be over.
+        over = [(first, last) for first, last in pieces if len(pieces) > 1 and not limit.allows(first, last)]
+        waiting += [((first, last), kinds[first - start : last - start]) for first, last in over]
     return cuts
 
 

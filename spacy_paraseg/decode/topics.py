@@ -12,6 +12,7 @@ from ..text.outline import Outline
 from ..text.tokens import Ints
 from ..text.view import View
 from .keywords import find_keywords
+from .limit import Limit
 from .results import Segment
 from .segments import Gaps, Prior, choose
 
@@ -25,14 +26,15 @@ def find_topics(
     """Divide a view, given a topic model's scores. If `edges` is given, cuts keep to those source offsets."""
     if not len(view.starts):
         return []
-    outline = Outline.of(view, settings.max_chars)
+    limit = Limit.of(view.clean.source, settings)
+    outline = Outline.of(view, limit.allows if limit else None)
     starts = view.clean.to_source(view.starts[outline.gaps])
     log_odds = outline.gather(scores.log_odds)
     if scores.gains is None:
         gains = log_odds - prior.bar
     else:
         gains, prior = outline.gather(scores.gains), replace(prior, short_weight=0, long_weight=0)
-    bounds = choose(view, Gaps(starts, outline.gaps == 0, gains), settings, prior, edges, scores.cohesion)
+    bounds = choose(view, Gaps(starts, outline.gaps == 0, gains), settings, prior, edges, limit, scores.cohesion)
 
     probabilities = dict(zip(starts[1:].tolist(), expit(log_odds[1:]).round(4).tolist(), strict=True))
     offsets = view.clean.from_source(np.array([start for start, _ in bounds]))

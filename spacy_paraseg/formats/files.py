@@ -4,13 +4,15 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
 import charset_normalizer
 
 from ..text.view import MAX_DOCUMENT_CHARS
+from .folders import is_gzipped
 
 _MAX_DOCUMENT_BYTES = 4 * MAX_DOCUMENT_CHARS + 4
 _JAPANESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff9f]")
@@ -19,10 +21,18 @@ _NOT_TEXT = re.compile("\0|\x1b\\$[B@]")
 
 
 def read_text(stream: IO[bytes], encoding: str | None) -> str:
-    """Read one document, without its byte order mark. Line ends stay as they are."""
+    return decode(read_bytes(stream), encoding)
+
+
+def read_bytes(stream: IO[bytes]) -> bytes:
     data = stream.read(_MAX_DOCUMENT_BYTES + 1)
     if len(data) > _MAX_DOCUMENT_BYTES:
         raise ValueError(f"the text is over the limit of {MAX_DOCUMENT_CHARS:,} characters")
+    return data
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    """The text without its byte order mark. Line ends stay as they are."""
     if encoding:
         return data.decode(encoding).removeprefix("\ufeff")
     # UTF-8, whole or damaged, is often valid Shift_JIS too, and would come out garbled.
@@ -40,6 +50,7 @@ def read_text(stream: IO[bytes], encoding: str | None) -> str:
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
     """Replace a file only once all of its content is on disk, so that it may also be the input."""
+    chunks = _gzipped(chunks) if is_gzipped(path) else chunks
     if path.exists() and not path.is_file():
         # A pipe or a device can only be written to.
         with path.open("wb") as stream:
@@ -47,12 +58,23 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".paraseg-") as folder:
-        draft = Path(folder, target.name)
-        with draft.open("wb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    # The content waits in a file with no name, so a run that is killed leaves nothing behind.
+    with tempfile.TemporaryFile(dir=target.parent) as waiting:
+        waiting.writelines(chunks)
+        waiting.seek(0)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".paraseg-") as folder:
+            draft = Path(folder, target.name)
+            with draft.open("wb") as file:
+                shutil.copyfileobj(waiting, file)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+
+
+def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """With no date in its header, so the same content gives the same bytes."""
+    compressor = zlib.compressobj(wbits=zlib.MAX_WBITS + 16)
+    yield from map(compressor.compress, chunks)
+    yield compressor.flush()

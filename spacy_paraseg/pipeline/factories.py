@@ -65,6 +65,8 @@ def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Cal
         model: Model,
         bundled: bool,
         max_chars: int | None,
+        max_tokens: int | None,
+        tokenizer: str | None,
         min_chars: int | None,
         count: int | None,
         density: float,
@@ -73,9 +75,7 @@ def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Cal
         prior: dict[str, float],
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> Segmenter:
-        settings = Settings(
-            max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks
-        )
+        settings = Settings.among(locals())
         checked = _prepare(nlp, model, kind, bundled, prior)
         return component(name, kind, model, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
 
@@ -96,6 +96,8 @@ def make_hmm(
     model: Callable[[str], Model],
     bundled: bool,
     max_chars: int | None,
+    max_tokens: int | None,
+    tokenizer: str | None,
     min_chars: int | None,
     count: int | None,
     density: float,
@@ -104,7 +106,7 @@ def make_hmm(
     prior: dict[str, float],
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> TopicSegmenter:
-    settings = Settings(max_chars=max_chars, min_chars=min_chars, count=count, density=density, line_breaks=line_breaks)
+    settings = Settings.among(locals())
     chosen = model(method)
     checked = _prepare(nlp, chosen, "hmm", bundled, prior)
     return TopicSegmenter(name, "hmm", chosen, settings=settings, prior=checked, sentences=sentences, scorer=scorer)

@@ -1,5 +1,6 @@
 """Where a topic may start: at the author's paragraphs and headings, if the text has them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -31,18 +32,17 @@ class Outline:
     catchments: Ints
 
     @classmethod
-    def of(cls, view: View, max_chars: int | None) -> "Outline":
-        """A paragraph, with any headings over it, is opened only if it is longer than `max_chars`."""
+    def of(cls, view: View, fits: Callable[[int, int], bool] | None) -> "Outline":
+        """A paragraph, with any headings over it, is opened only if its source range is not one that `fits`."""
         if not view.forced[1:].any():
             gaps = np.arange(len(view.starts))
             return cls(gaps, np.zeros(len(gaps)), gaps)
         evidence = _evidence(view)
         is_open = evidence > _IN_PARAGRAPH
-        if max_chars:
+        if fits:
             starts = view.clean.to_source(view.starts[is_open]).tolist()
-            source = view.clean.source
-            lengths = np.array([len(source[start:end].rstrip()) for start, end in pairwise([*starts, len(source)])])
-            is_open |= (lengths > max_chars)[is_open.cumsum() - 1]
+            fitting = np.array(list(map(fits, starts, view.ends_of(starts))))
+            is_open |= ~fitting[is_open.cumsum() - 1]
         gaps = np.flatnonzero(is_open)
         # A closed gap goes to the nearest open one, but the gap under a heading always goes to the heading.
         others = np.append(np.flatnonzero(evidence != _UNDER_HEADING), len(evidence))

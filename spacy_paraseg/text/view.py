@@ -53,6 +53,11 @@ class View:
         edges = self.starts[sentences.start : sentences.stop + 1]
         return edges if sentences.stop < len(self.starts) else np.append(edges, len(self.clean.text))
 
+    def ends_of(self, starts: list[int], end: int | None = None) -> list[int]:
+        """Where the text ends, short of any whitespace, in each stretch of the source from one start to the next."""
+        source = self.clean.source
+        return [start + len(source[start:stop].rstrip()) for start, stop in pairwise([*starts, end or len(source)])]
+
     def sentences(self, run: slice) -> list[str]:
         return [self.clean.text[start:end] for start, end in pairwise(self.edges(run).tolist())]
 

@@ -1,0 +1,1 @@
+"""How do many documents get through? Inputs become records, workers convert them, and outputs are written in order."""

@@ -1,0 +1,72 @@
+"""The files that a command's arguments name, and the format of each."""
+
+import glob
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from ..formats.folders import files_below, suffix_of
+
+STDIN = Path("-")
+FORMAT_OF_SUFFIX = {
+    **dict.fromkeys([".txt", ".text"], "text"),
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+    **{".srt": "srt", ".vtt": "vtt", ".json": "whisper"},
+}
+# Read as plain text, these would be garbled, or have their rows and tags divided and joined like prose.
+_UNREAD_SUFFIXES = {".html", ".htm", ".pdf", ".docx", ".csv", ".tsv"}
+_WILDCARD = re.compile(r"[*?\[]")
+
+
+class Input(NamedTuple):
+    path: Path
+    format: str
+    #: The folder that was named, or that its pattern starts from; or else its own.
+    home: Path
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.path == STDIN else str(self.path)
+
+
+def find_inputs(
+    names: Sequence[Path], given_format: str | None, output: Path | None, tell: Callable[[str], None]
+) -> list[Input]:
+    """Each file once. Folders and patterns leave out what an earlier run wrote to `output`."""
+    found: dict[Path, Input] = {}
+    for name in names or [STDIN]:
+        for path, home in _expand(name, output and output.resolve(), tell):
+            found.setdefault(path.parent.resolve() / path.name, Input(path, format_of(path, given_format), home))
+    return list(found.values())
+
+
+def format_of(path: Path, given: str | None) -> str:
+    if not given and (suffix := suffix_of(path)) in _UNREAD_SUFFIXES:
+        raise ValueError(f"{path}: {suffix} files are not supported; extract its text, or name a format with --from")
+    return given or FORMAT_OF_SUFFIX.get(suffix_of(path), "text")
+
+
+def _expand(name: Path, output: Path | None, tell: Callable[[str], None]) -> Iterator[tuple[Path, Path]]:
+    is_pattern = not name.exists() and _WILDCARD.search(str(name))
+    if not is_pattern and not name.is_dir():
+        if name != STDIN:
+            name.stat()
+        yield name, name.parent
+        return
+    # Windows has no shell that expands a pattern, and any shell has a limit on their number.
+    home = Path(*takewhile(lambda part: not _WILDCARD.search(part), name.parts)) if is_pattern else name
+    matches = sorted(map(Path, glob.glob(str(name), recursive=True))) if is_pattern else [name]  # noqa: PTH207
+    named = [match for match in matches if not match.is_dir()]
+    below = [file for match in matches if match.is_dir() for file in files_below(match)]
+    if output and not home.resolve().is_relative_to(output):
+        named, below = ([f for f in files if not f.resolve().is_relative_to(output)] for files in (named, below))
+    files = named + [file for file in below if suffix_of(file) in FORMAT_OF_SUFFIX]
+    if not files:
+        lack = "no file matches" if is_pattern else f"the folder has no file that ends in {', '.join(FORMAT_OF_SUFFIX)}"
+        raise ValueError(f"{name}: {lack}")
+    if others := sorted(set(below) - set(files)):
+        tell(f"{name}: files of other kinds are not read: {len(others):,}, such as {others[0].name}")
+    yield from ((file, home) for file in files)

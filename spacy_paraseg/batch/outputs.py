@@ -1,0 +1,62 @@
+"""Writing the outcomes, and reporting the documents that failed."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from ..formats.files import write_whole
+from ..formats.writers.html import HEAD
+from .inputs import Input
+from .job import Outcome
+from .records import Record
+
+_OPENING = {"html": HEAD.encode()}
+_BETWEEN_DOCUMENTS = {"text": b"\n\n", "markdown": b"\n---\n\n"}
+
+
+class _NotWholeError(Exception):
+    """Leaves the target as it was."""
+
+
+@dataclass
+class Outputs:
+    to: str
+    tell: Callable[[str], None]
+    written: int = 0
+    failed: int = 0
+
+    def write(self, results: Iterable[tuple[Record, Outcome]], targets: Mapping[Input, Path] | None) -> None:
+        """With no targets, write to standard output."""
+        if targets is None:
+            for document in self._documents(results, None):
+                sys.stdout.buffer.write(document)
+                sys.stdout.buffer.flush()
+            return
+        for target, own in groupby(results, lambda result: targets[result[0].source]):
+            with suppress(_NotWholeError):
+                write_whole(target, self._documents(own, target))
+
+    def _documents(self, results: Iterable[tuple[Record, Outcome]], target: Path | None) -> Iterator[bytes]:
+        between, written, failed, would_lose = _OPENING.get(self.to, b""), self.written, self.failed, False
+        for record, (output, fault) in results:
+            if fault:
+                self.failed += 1
+                self.tell(f"{record.place}: {fault}")
+                would_lose |= target is not None and _is_lost(record, target)
+            elif record.content != "":
+                self.written += 1
+                yield between + output
+                between = _BETWEEN_DOCUMENTS.get(self.to, b"")
+        if target and self.failed > failed and (would_lose or self.written == written):
+            if self.written > written:
+                self.tell(f"{target}: not written, since part of its input would be lost")
+            raise _NotWholeError
+
+
+def _is_lost(record: Record, target: Path) -> bool:
+    """Whether the target would pass for whole though its input broke off, or would replace the record's only copy."""
+    is_cut_short = record.source.format == "jsonl" and record.line is None
+    return is_cut_short or record.source.path.resolve() == target.resolve()

@@ -1,0 +1,51 @@
+"""Counting an embedding model's tokens."""
+
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+Counter = Callable[[str], int]
+
+
+def token_counter(tokenizer: Any) -> Counter:
+    """For a model's name or folder, a `tokenizer.json`, a tokenizer, or a function that gives tokens or a count."""
+    if isinstance(tokenizer, str | os.PathLike):
+        tokenizer = _load(os.fspath(tokenizer))
+    # A sentence-transformers model's own `encode` gives a vector.
+    tokenizer = getattr(tokenizer, "tokenizer", tokenizer)
+    if hasattr(tokenizer, "no_truncation") and (tokenizer.truncation or tokenizer.padding):
+        tokenizer = _uncut(tokenizer)
+    if not callable(encode := getattr(tokenizer, "encode", tokenizer)):
+        raise ValueError(f"tokenizer must be a name, a path, a tokenizer or a function, not {tokenizer!r}")
+
+    def count(text: str) -> int:
+        # Tokenizers refuse half of a surrogate pair.
+        tokens = encode(text.encode(errors="replace").decode())
+        return len(tokens) if hasattr(tokens, "__len__") else int(tokens)
+
+    return count
+
+
+@lru_cache(maxsize=8)
+def _load(name: str) -> Any:
+    try:
+        from tokenizers import Tokenizer
+    except ImportError as error:
+        raise ImportError("a tokenizer's name or path needs the extra `tokens` of spacy-paraseg") from error
+    file = Path(name, "tokenizer.json") if Path(name).is_dir() else Path(name)
+    is_local = file.exists() or file.suffix == ".json" or name.startswith((".", os.sep))
+    try:
+        return Tokenizer.from_file(str(file)) if is_local else Tokenizer.from_pretrained(name)
+    except Exception as error:  # The library raises nothing more exact.
+        raise ValueError(f"tokenizer {name!r} can't be loaded: {str(error).strip().splitlines()[0]}") from error
+
+
+@lru_cache(maxsize=8)
+def _uncut(tokenizer: Any) -> Any:
+    """A copy that neither cuts a text short nor pads it, as many models' own files tell it to."""
+    copy = type(tokenizer).from_str(tokenizer.to_str())
+    copy.no_truncation()
+    copy.no_padding()
+    return copy

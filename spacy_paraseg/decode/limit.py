@@ -1,0 +1,51 @@
+"""The hard limit on a segment, in characters, in tokens, or in both."""
+
+import numpy as np
+
+from ..settings import Settings
+from ..text.tokens import Ints
+from .counting import token_counter
+
+
+class Limit:
+    """Offsets index the text."""
+
+    def __init__(self, text: str, settings: Settings) -> None:
+        self._text = text
+        self._chars = min(settings.max_chars or len(text), len(text))
+        self._tokens = settings.max_tokens
+        self._counts: dict[tuple[int, int], int] = {}
+        if self._tokens:
+            self._count = token_counter(settings.tokenizer)
+            # A model adds its own marks to every text, and they count once in each segment.
+            self._marks = self._count("")
+            if self._tokens <= self._marks:
+                raise ValueError(f"max_tokens must be above {self._marks}, which the tokenizer adds to any text")
+            self._tokens -= self._marks
+
+    @classmethod
+    def of(cls, text: str, settings: Settings) -> "Limit | None":
+        return cls(text, settings) if settings.limits else None
+
+    def allows(self, start: int, end: int) -> bool:
+        return end - start <= self._chars and not (self._tokens and self._tokens_in(start, end) > self._tokens)
+
+    def room(self, start: int, end: int) -> int:
+        """About how many characters of a range that is over the limit would fit. It is fewer than the range has."""
+        tokens = self._tokens_in(start, end) if self._tokens and end - start <= self._chars else 0
+        return max(1, (end - start) * (self._tokens or 0) // tokens if tokens else self._chars)
+
+    def reach(self, starts: Ints, ends: list[int]) -> Ints:
+        """For each unit, the first that would not fit in a segment with it. For tokens this is an estimate."""
+        reach = np.searchsorted(ends, starts + self._chars, side="right")
+        if self._tokens:
+            firsts = starts.tolist()
+            before = np.cumsum([0, *map(self._tokens_in, firsts[:-1], firsts[1:])])
+            through = np.maximum.accumulate(before + list(map(self._tokens_in, firsts, ends)))
+            reach = np.minimum(reach, through.searchsorted(before + self._tokens, side="right"))
+        return reach
+
+    def _tokens_in(self, start: int, end: int) -> int:
+        if (start, end) not in self._counts:
+            self._counts[start, end] = max(0, self._count(self._text[start:end]) - self._marks)
+        return self._counts[start, end]

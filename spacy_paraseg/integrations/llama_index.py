@@ -1,0 +1,69 @@
+"""A node parser for LlamaIndex."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .chunks import Chunker
+
+try:
+    from llama_index.core.node_parser import NodeParser
+    from llama_index.core.node_parser.node_utils import build_nodes_from_splits
+    from llama_index.core.schema import BaseNode, Document, MetadataMode, TextNode
+    from llama_index.core.utils import get_tqdm_iterable
+    from pydantic import ConfigDict, field_serializer
+except ImportError as error:
+    raise ImportError("ParasegNodeParser needs the extra `llama-index` of spacy-paraseg") from error
+
+
+class ParasegNodeParser(NodeParser):
+    """Divides Japanese text where its subject changes, and packs the topics up to `chunk_size`.
+
+    Sizes are in characters, unless `tokenizer` counts them. Then the metadata that is embedded with a node counts too.
+    """
+
+    chunk_size: int = 800
+    chunk_overlap: int = 0
+    tokenizer: Any = None
+    pack: bool = True
+    format: str = "text"
+    model: str = "hmm"
+
+    model_config = ConfigDict(arbitrary_types_allowed=True, extra="forbid")
+
+    def model_post_init(self, context: Any) -> None:
+        self._chunker()
+
+    @classmethod
+    def class_name(cls) -> str:
+        return "ParasegNodeParser"
+
+    @field_serializer("tokenizer")
+    def _name_tokenizer(self, tokenizer: Any) -> str | None:
+        """An ingestion pipeline keys its cache by the parser's fields, as JSON."""
+        return None if tokenizer is None else str(getattr(tokenizer, "name_or_path", tokenizer))
+
+    def _chunker(self) -> Chunker:
+        return Chunker(self.chunk_size, self.chunk_overlap, self.tokenizer, self.pack, self.format, self.model)
+
+    def _parse_nodes(self, nodes: Sequence[BaseNode], show_progress: bool = False, **kwargs: Any) -> list[BaseNode]:
+        chunker, parsed = self._chunker(), []
+        for node in get_tqdm_iterable(nodes, show_progress, "Parsing nodes"):
+            text = node.get_content(MetadataMode.NONE)
+            counts_metadata = self.include_metadata and self.tokenizer is not None
+            beside = node.get_content(MetadataMode.EMBED).replace(text, "", 1) if counts_metadata else ""
+            spans = chunker.spans(text, beside)
+            chunks = build_nodes_from_splits([text[start:end] for start, end in spans], node, id_func=self.id_func)
+            # A node that is itself a part of a document passes that on as the source.
+            offset = (getattr(node, "start_char_idx", None) or 0) if node.source_node else 0
+            for chunk, (start, end) in zip(chunks, spans, strict=True):
+                chunk.start_char_idx, chunk.end_char_idx = offset + start, offset + end
+            parsed += chunks
+        return list(parsed)
+
+    def _postprocess_parsed_nodes(self, nodes: list[BaseNode], parent_doc_map: dict[str, Document]) -> list[BaseNode]:
+        """LlamaIndex's own finds each node by searching, which misplaces one whose text also stands earlier."""
+        spans = [(node, node.start_char_idx, node.end_char_idx) for node in nodes if isinstance(node, TextNode)]
+        nodes = super()._postprocess_parsed_nodes(nodes, parent_doc_map)
+        for node, start, end in spans:
+            node.start_char_idx, node.end_char_idx = start, end
+        return nodes

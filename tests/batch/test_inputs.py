@@ -1,0 +1,56 @@
+import gzip
+import json
+import os
+
+SRT = "1\n00:00:00,000 --> 00:00:01,000\n風だ。\n"
+
+
+def test_a_folder_is_mirrored_with_each_file_read_by_its_kind(paraseg, write, listing):
+    lines = gzip.compress('{"text": "霧だ。"}\n'.encode())
+    write({"in/a.txt": "雨だ。", "in/b/c.MD": "# 雪", "in/b/c.srt": SRT, "in/d.jsonl.gz": lines, "in/empty.jsonl": ""})
+    write({"in/.git/a.txt": "a", "in/a.png": b"\0"})
+    assert paraseg("in", "-o", "out") == (0, "", "paraseg: in: files of other kinds are not read: 1, such as a.png\n")
+    found = listing("out")
+    assert gzip.decompress(found.pop("d.txt.gz")).decode() == "霧だ。\n"
+    assert {name: data.decode() for name, data in found.items()} == {
+        "a.txt": "雨だ。\n",
+        "b/c.MD": "# 雪\n",
+        "b/c.txt": "風だ。\n",
+        "empty.txt": "",
+    }
+
+
+def test_a_pattern_is_expanded_and_mirrored_from_its_fixed_part(paraseg, write, listing):
+    write({"in/x/a.log": "雨だ。", "in/x/b.txt": "雪だ。", "in/[a].txt": "風だ。"})
+    assert paraseg("in/**/*.log", "-o", "out")[0] == 0
+    assert list(listing("out")) == ["x/a.log"]
+    assert paraseg("in/[a].txt")[1] == "風だ。\n"
+    assert paraseg("in/*.srt") == (1, "", "paraseg: in/*.srt: no file matches\n")
+
+
+def test_many_inputs_can_go_to_one_file(paraseg, write, tmp_path):
+    write({"in/a.txt": "雨だ。", "in/b.srt": SRT})
+    assert paraseg("in", "in/a.txt", "-o", "all.jsonl.gz")[0] == 0
+    lines = gzip.decompress((tmp_path / "all.jsonl.gz").read_bytes()).splitlines()
+    assert [json.loads(line)["id"] for line in lines] == ["in/a.txt", "in/b.srt"]
+
+
+def test_outputs_that_would_share_a_name_keep_their_inputs_extension(paraseg, write, listing):
+    write({"in/talk.txt": "雨だ。", "in/talk.srt": SRT})
+    assert paraseg("in", "-o", "out")[0] == 0
+    assert listing("out") == {"talk.txt": "雨だ。\n".encode(), "talk.srt.txt": "風だ。\n".encode()}
+
+
+def test_an_output_folder_inside_the_input_and_a_looping_link_are_not_read(paraseg, write, listing, tmp_path):
+    write({"in/a.txt": "雨だ。"})
+    (tmp_path / "in" / "again").symlink_to(tmp_path / "in")
+    assert paraseg("in", "-o", "in/out")[0] == paraseg("in", "-o", "in/out")[0] == 0
+    assert list(listing("in/out")) == ["a.txt"]
+
+
+def test_skip_done_does_only_what_is_missing_or_stale(paraseg, write, listing, tmp_path):
+    write({f"in/{name}.txt": "雨だ。" for name in "abc"} | {"out/a.txt": "done", "out/b.txt": "stale"})
+    for name, time in (("in/a.txt", 1), ("out/b.txt", 1)):
+        os.utime(tmp_path / name, (time, time))
+    assert paraseg("in", "-o", "out", "--skip-done")[0] == 0
+    assert listing("out") == {"a.txt": b"done", "b.txt": "雨だ。\n".encode(), "c.txt": "雨だ。\n".encode()}
