@@ -12,7 +12,7 @@ from spacy.language import Language
 
 from .decode.limit import Limit
 from .decode.results import Division, Segment
-from .formats.readers import read
+from .formats import readers
 from .formats.readers.reading import Reading
 from .formats.writers import write
 from .formats.writers.html import HEAD, Page
@@ -122,7 +122,12 @@ class Splitter:
         return [replace(paragraph, state=topic.state, keywords=topic.keywords.copy()) for paragraph, topic in homes]
 
     def divide(self, text: str, format: str = "text") -> Division:
-        reading, segmenter, for_topics, settings = read(text, format), self.segmenter, self._for_topics, self.settings
+        reading, segmenter, for_topics, settings = (
+            readers.read(text, format),
+            self.segmenter,
+            self._for_topics,
+            self.settings,
+        )
         sample, topics = self._view(reading, segmenter, settings), None
         if for_topics and for_topics is not segmenter:
             sample, own = replace(sample, memo={}), for_topics.settings

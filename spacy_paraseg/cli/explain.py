@@ -48,15 +48,14 @@ def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
     from ..analysis.breaks import explain
     from ..analysis.writing import write_breaks
     from ..formats.files import read_text
-    from ..formats.readers import read
     from ..formats.tables import write_json
 
     with sys.stdin.buffer if options.file == "-" else path.open("rb") as stream:
         try:
-            read(text := read_text(stream, options.encoding), source_format)
+            text = read_text(stream, options.encoding)
+            breaks = explain(text, model=options.model, format=source_format, **settings)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
-    breaks = explain(text, model=options.model, format=source_format, **settings)
     return write_json(breaks) if options.json else write_breaks(breaks, options.top or _TOP_FOR_BREAKS)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..formats.readers.aozora import read_aozora
+from ..formats.readers.aozora import read_work_lines
 from ..text.clean import CleanText, clean
 from ..text.headings import classify
 from ..text.hints import Kind
@@ -62,7 +62,7 @@ def _joined_up_to_blank_lines(lines: list[str | None], after_blank: list[bool]) 
 
 def read_work(text: str) -> Document:
     """In Aozora Bunko each line is a paragraph, a line of dialogue too."""
-    return Document.of_blocks(None if line.is_heading else line.text for line in read_aozora(text))
+    return Document.of_blocks(None if line.is_heading else line.text for line in read_work_lines(text))
 
 
 def is_article(text: str) -> bool:

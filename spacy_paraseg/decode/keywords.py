@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..text.marks import NAME_LABEL
+from ..text.marks import LOOP_REPEATS, NAME_LABEL
 from ..text.tokens import Floats, Hashes, Ints, Tokens, tag_class
 from ..text.view import View
 
@@ -23,7 +23,6 @@ _LABEL = re.compile(rf"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^{NAME_LAB
 _HONORIFIC = re.compile("(?<=..)(?:さん|くん|ちゃん|たち|氏|等)$")
 _MAX_CHARS, _MAX_COMPOUND_CHARS, _MAX_CANDIDATES = 30, 12, 100
 _TOPIC_BITS = 25
-_LOOP_SENTENCES = 3
 
 
 def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Floats] | None) -> list[list[str]]:
@@ -60,7 +59,7 @@ def _find_loops(view: View) -> NDArray[np.bool_]:
     """Whether each sentence is one of three or more alike in a row, as a recogniser writes when it hears nothing."""
     sentences = (sentence.rstrip("。 \n") for sentence in view.sentences(slice(0, len(view.starts))))
     runs = np.array([len(list(run)) for _, run in groupby(sentences)])
-    return np.repeat(runs >= _LOOP_SENTENCES, runs)
+    return np.repeat(runs >= LOOP_REPEATS, runs)
 
 
 def _rank(

@@ -23,7 +23,5 @@ def score_clauses(text: CleanText, clauses: Clauses) -> Floats:
 
 @cache
 def _model() -> GapModel:
-    # The shape is that of configs/bundled/sentences.cfg.
-    model = make_maxent([], make_context(width=96, depth=3, vector_width=32))
-    storage.restore(model, storage.bundled("sentences"))
-    return model
+    recipe, weights = storage.unpack(storage.bundled("sentences"))
+    return make_maxent([], make_context(**recipe["context"])).from_bytes(weights)

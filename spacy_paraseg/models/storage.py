@@ -22,7 +22,7 @@ def dump(model: Model) -> bytes:
 
 
 def restore(model: Model, data: bytes) -> None:
-    recipe, weights = _unpack(data)
+    recipe, weights = unpack(data)
     for setting in ("method", "form"):
         if (found := recipe.get(setting)) != (wanted := model.attrs["recipe"].get(setting)):
             raise ValueError(f"it was saved with the {setting} {found}, not {wanted}")
@@ -31,7 +31,7 @@ def restore(model: Model, data: bytes) -> None:
 
 def restore_if_alike(model: Model, data: bytes) -> bool:
     """Load the weights, unless the config asks for another model than the one they were fitted for."""
-    recipe, weights = _unpack(data)
+    recipe, weights = unpack(data)
     if is_alike := recipe == model.attrs["recipe"]:
         _load(model, weights)
     return is_alike
@@ -55,7 +55,7 @@ def notices(kind: str) -> dict[str, bytes]:
     return {name: (files(__package__) / "weights" / name).read_bytes() for name in names}
 
 
-def _unpack(data: bytes) -> tuple[dict[str, Any], bytes]:
+def unpack(data: bytes) -> tuple[dict[str, Any], bytes]:
     try:
         saved = srsly.msgpack_loads(data)
         if (version := saved["format"]) <= FORMAT_VERSION:

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..corpora.document import Document, Section
 from ..corpora.files import read_documents
 from ..formats.files import read_text, write_whole
-from ..formats.readers.aozora import read_aozora
+from ..formats.readers.aozora import read_work_lines
 from ..models.progress import logger
 from ..training.weighted import find_split
 
@@ -26,7 +26,7 @@ def prepare_novels(folder: Path, output: Path) -> None:
 def _chapters(file: Path) -> Iterator[Document]:
     """A paragraph is an indented line with the unindented lines, which are dialogue, after it."""
     with file.open("rb") as stream:
-        lines = read_aozora(read_text(stream, None))
+        lines = read_work_lines(read_text(stream, None))
     chapters: list[list[str]] = [[]]
     for text, is_heading, _ in lines:
         if is_heading:

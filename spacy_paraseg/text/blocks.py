@@ -1,19 +1,17 @@
 """The line breaks of a text whose markup shows its blocks, so that nothing is left to guess."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .hints import Block, Kind
+from .hints import Block, Kind, block_at
 from .layout import Role, Seam, as_layout
 from .lines import Line, read_lines
 
 
 def find_block_seams(text: str, blocks: Sequence[Block], line_breaks: str) -> list[Seam]:
-    starts = [block.start for block in blocks]
     seams = []
     for above, below in pairwise(read_lines(text)):
-        first, second = (blocks[max(0, bisect_right(starts, line.start) - 1)] for line in (above, below))
+        first, second = block_at(blocks, above.start), block_at(blocks, below.start)
         if first.kind is not Kind.PROSE or second.kind is not Kind.PROSE:
             role = Role.BLOCK if first is second else Role.BREAK
         elif line_breaks == "ignore" or (

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from . import sentences
 from .layout import Role
-from .marks import COMMAS, GRAPHEME, NEVER_FIRST, OPENERS
+from .marks import COMMAS, GRAPHEME, NEVER_FIRST, OPENERS, POLITE_ENDING
 from .tokens import PARTICLE, Ints, tag_class
 from .view import View
 
 _COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
-_POLITE_ENDING = re.compile("[でま](?:す|した|せん|しょう)[かねよ]?")
+_POLITE_ENDING = re.compile(POLITE_ENDING)
 _LEANS_LEFT = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
 
 

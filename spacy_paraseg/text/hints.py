@@ -1,8 +1,10 @@
 """What a reader or a parser knows beyond the text."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from operator import attrgetter
 from typing import NamedTuple
 
 
@@ -40,3 +42,11 @@ class Hints:
     evidence: Mapping[int, float] = field(default_factory=dict)
     #: A parser's dependency label for the word at each offset.
     dependencies: Mapping[int, str] = field(default_factory=dict)
+
+    def block_at(self, offset: int) -> Block:
+        """A text with no blocks is one of prose."""
+        return block_at(self.blocks, offset) if self.blocks else Block(0, Kind.PROSE)
+
+
+def block_at(blocks: Sequence[Block], offset: int) -> Block:
+    return blocks[bisect_right(blocks, offset, key=attrgetter("start")) - 1]

@@ -34,6 +34,12 @@ LIST_ITEM = re.compile(
 HEADING = re.compile(r"#{1,6}\s|第[\d一二三四五六七八九十百]{1,4}[章節部編話条](?:\s|$)|【[^】]*】$")
 DIVIDER = re.compile(r"[-=_*~+＊＝－─━―◇◆○●□■☆★※×†§♦〜～\s]+$")
 SPEAKER = re.compile(rf"[^\s{STOPS}{COMMAS}「」（）:：]{{1,12}}(?:\s?\w{{1,6}}|（\w{{1,8}}）)?[:：](?!//|\d\d)")
+#: A pattern for the polite endings, after which a sentence nearly always stops.
+POLITE_ENDING = "[でま](?:す|した|せん|しょう)[かねよ]?"
+#: A pattern for a web address, whose path may have Japanese in it.
+ADDRESS = r"https?://(?:[!-~]|(?<=[/=#_])[^\s!-~。、]{1,60}(?![^\s!-~]))+"
+#: The same words so many times in a row are a recogniser's loop.
+LOOP_REPEATS = 3
 #: A pattern for the short name of a speaker or a field, with its colon.
 NAME_LABEL = r"[^\s。、:：]{1,12}[:：]"
 

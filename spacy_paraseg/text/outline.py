@@ -59,10 +59,8 @@ def _evidence(view: View) -> Floats:
     edges = np.append(view.starts[firsts], len(view.clean.text))
     paragraphs = [view.clean.text[start:end].rstrip() for start, end in pairwise(edges.tolist())]
     after_blank = np.isin(edges[:-1], view.clean.starts_after_blank_lines())
-    if blocks := view.hints.blocks:
-        starts = [block.start for block in blocks]
-        homes = np.searchsorted(starts, view.clean.to_source(edges[:-1]), side="right") - 1
-        kinds = np.array([blocks[home].kind for home in homes])
+    if view.hints.blocks:
+        kinds = np.array([view.hints.block_at(at).kind for at in view.clean.to_source(edges[:-1]).tolist()])
     elif view.hints.is_spoken:
         kinds = np.array([Kind.PROSE] * len(paragraphs))
     else:

@@ -10,7 +10,7 @@ from . import sentences, unpunctuated
 from .clean import CleanText
 from .hints import Hints, Kind
 from .layout import Role
-from .marks import HIRAGANA
+from .marks import ADDRESS, HIRAGANA
 from .sentences import Range
 from .tokens import Floats, Ints, Tokens
 from .unpunctuated import Clauses
@@ -19,6 +19,7 @@ from .unpunctuated import Clauses
 ClauseScorer = Callable[[CleanText, Clauses], Floats]
 
 _QUOTED_MAIL = re.compile(r"(?m)^[>＞].*")
+_ADDRESS = re.compile(ADDRESS)
 # A long pause ends a sentence only where the words allow it.
 _MOST_FROM_A_PAUSE = 3.0
 
@@ -29,7 +30,7 @@ def find_starts(
     """The clean offsets at which sentences start, and those at which the ones that lack a full stop end."""
     text, quotations, blocks = cleaned.text, sentences.find_quotations(cleaned.text), _whole_blocks(cleaned, hints)
     protected = cleaned.from_source(np.array(hints.protected, np.int64)).tolist() if hints.protected else []
-    forbidden = [quotations, [line.span() for line in _QUOTED_MAIL.finditer(text)], blocks, protected]
+    forbidden = [quotations, _spans(_QUOTED_MAIL, text), blocks, protected]
     lines = [at for at in cleaned.line_starts(Role.PAUSE) if sentences.can_start(text, tokens, at)]
     edges = placed(cleaned, hints.edges)
     if (lines or edges) and not unpunctuated.is_punctuated(text):
@@ -49,7 +50,7 @@ def find_starts(
     clauses = Clauses.of(text, tokens, stretches, edges + placed(cleaned, hints.parsed_starts))
     log_odds = np.zeros(len(clauses.starts)) if clauses.is_first.all() else score_clauses(cleaned, clauses)
     pauses = evidence_at(cleaned, hints, clauses.starts).clip(0, _MOST_FROM_A_PAUSE)
-    found = _outside_all(clauses.choose(text, log_odds, pauses), forbidden)
+    found = _outside_all(clauses.choose(text, log_odds, pauses), [*forbidden, _spans(_ADDRESS, text)])
     # A stretch that holds several sentences ends with one too.
     ends = np.array([end for _, end in stretches])
     return sorted(ruled + found), unpunctuated.unmarked_ends(text, {*found, *ends[ends.searchsorted(found)].tolist()})
@@ -72,6 +73,10 @@ def evidence_at(cleaned: CleanText, hints: Hints, starts: Ints) -> Floats:
 def _whole_blocks(cleaned: CleanText, hints: Hints) -> list[Range]:
     edges = [*placed(cleaned, [block.start for block in hints.blocks]), len(cleaned.text)]
     return [span for span, block in zip(pairwise(edges), hints.blocks, strict=True) if block.kind is not Kind.PROSE]
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> list[Range]:
+    return [match.span() for match in pattern.finditer(text)]
 
 
 def _outside_all(offsets: Collection[int], forbidden: list[list[Range]]) -> list[int]:

@@ -12,6 +12,7 @@ from sudachipy import Morpheme
 from . import sudachi
 
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Hashes = NDArray[np.uint64]
 

@@ -7,27 +7,24 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
-from .marks import COMMAS, HIRAGANA, NEVER_FIRST, STOPS, is_finished
-from .tokens import Floats, Ints, Tokens, tag_class
-
-Flags = NDArray[np.bool_]
+from .marks import COMMAS, HIRAGANA, NEVER_FIRST, POLITE_ENDING, STOPS, TRAILER, is_finished
+from .tokens import Flags, Floats, Ints, Tokens, tag_class
 
 # A text with fewer full stops than one in this many characters is not punctuated.
 _SPARSE_STOP_CHARS = 200
 # In punctuated text, a stretch is suspect if it is this long, or runs on with no mark, or runs on after です or ます.
 _LONG_CHARS, _UNMARKED_CHARS, _SHORT_CHARS = 400, 120, 40
 _UNMARKED = re.compile(rf"[^{STOPS}{COMMAS}]{{{_SHORT_CHARS},}}")
-_RUNS_ON = re.compile(r"[でま](?:す|した|せん)[かねよ]?(?:[ \u3000]|[ァ-ヺ一-鿿あえこそま])")
+_RUNS_ON = re.compile(rf"{POLITE_ENDING}(?:[ \u3000]|[ァ-ヺ一-鿿あえこそま])")
 # Log-odds against an end, which fade as the stretch grows, since a heading or one long sentence has none to find.
-_DOUBT_IF_PUNCTUATED = (_SHORT_CHARS, 200), (-3.5, -1.5)
+_DOUBT_IF_PUNCTUATED = (_SHORT_CHARS, 200), (-3.0, -2.5)
 _DOUBT_OTHERWISE = (10, 30), (-2.5, 0.0)
 # Until a text shows its habit, this share of its sentence ends is taken to be at an edge, and this of other places.
 _EDGES_AT_ENDS, _EDGES_ELSEWHERE, _HABIT_PLACES = 0.6, 0.15, 3
 # An edge just after です or ます gains this much more. The model knows them from speeches, where they often run on.
-_POLITE_END, _AT_POLITE_EDGE = re.compile(r"[でま](?:す|した|せん)[かねよ]?[\s、，]?$"), 2.0
+_POLITE_END, _AT_POLITE_EDGE = re.compile(rf"{POLITE_ENDING}[\s、，]?$"), 2.0
 _BAR = -0.5
 
 _MARK = tag_class("補助記号-句点", "補助記号-読点")
@@ -66,7 +63,11 @@ class Clauses:
     ) -> "Clauses":
         bounds = np.array(stretches, np.int64).ravel()
         place = bounds.searchsorted(tokens.starts, side="right")
-        kept = (place % 2 == 1) & ~_MARK[tokens.tags]
+        # An emoji or （笑） stands where a mark would, and stays with the words before it.
+        trailers = [edge for span in stretches for found in TRAILER.finditer(text, *span) for edge in found.span()]
+        kept = (
+            (place % 2 == 1) & ~_MARK[tokens.tags] & (np.searchsorted(trailers, tokens.starts, side="right") % 2 == 0)
+        )
         words = tokens.where(kept)
         is_first = np.diff(place[kept], prepend=-1) > 0
         at_edge = (words.starts > np.roll(words.ends, 1)) | np.isin(words.starts, list(edges))
@@ -87,10 +88,14 @@ class Clauses:
     def choose(self, text: str, log_odds: Floats, pauses: Floats) -> list[int]:
         """The starts of the clauses that open a sentence, given a model's log-odds and those from any pauses."""
         doubts = np.interp(self.stretch_chars, *(_DOUBT_IF_PUNCTUATED if is_punctuated(text) else _DOUBT_OTHERWISE))
-        totals = log_odds + self._weigh_edges(log_odds) + pauses + doubts
-        is_polite = [bool(_POLITE_END.search(text, at - 8, at)) for at in self.starts[self.at_edge].tolist()]
+        totals = log_odds + self._weigh_edges(log_odds) + pauses
+        is_polite = [bool(_POLITE_END.search(text, max(0, at - 8), at)) for at in self.starts[self.at_edge].tolist()]
         totals[self.at_edge] += _AT_POLITE_EDGE * np.array(is_polite)
-        return self.starts[(totals > _BAR) & ~self.is_first].tolist()
+        totals[self.is_first] = -np.inf
+        # Once one end in a stretch is beyond doubt, it is known to hold several sentences.
+        stretch = self.is_first.cumsum()
+        is_several = np.bincount(stretch, totals + doubts > _BAR)[stretch] > 0
+        return self.starts[(totals > _BAR) & is_several].tolist()
 
     def _weigh_edges(self, log_odds: Floats) -> Floats:
         """What an edge, or the lack of one, says of each place, by how this text's edges go with the likely ends."""

@@ -7,14 +7,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .lines import Line, count_columns
 from .marks import COMMAS, JAPANESE, NEVER_FIRST, OPENERS, is_structure
 from .sentences import can_start
-from .tokens import Floats, Ints, tokenize
-
-Flags = NDArray[np.bool_]
+from .tokens import Flags, Floats, Ints, tokenize
 
 # Widths are in columns, of which a Japanese character takes two.
 MIN_WIDTH, MAX_WIDTH = 14, 240

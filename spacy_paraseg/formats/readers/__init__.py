@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from ...settings import FORMATS
 from ...text.view import check_length
-from .aozora import read_work
+from .aozora import read_aozora
 from .markdown import read_markdown
 from .reading import Reading
-from .subtitles import read_srt, read_vtt
-from .whisper import read_whisper
+from .transcripts.subtitles import read_srt, read_vtt
+from .transcripts.whisper import read_whisper
 
 _READERS: dict[str, Callable[[str], Reading]] = {
     "text": Reading,
@@ -16,7 +16,7 @@ _READERS: dict[str, Callable[[str], Reading]] = {
     "srt": read_srt,
     "vtt": read_vtt,
     "whisper": read_whisper,
-    "aozora": read_work,
+    "aozora": read_aozora,
 }
 
 

@@ -14,8 +14,8 @@ _RUBY = re.compile("｜(?=[^｜《]*《)|《[^《》]*》")
 # A note may quote a character that has a note of its own, so they are read from the inside out.
 _NOTE = re.compile("(※?)［＃([^［］]*)］")
 _MAX_NOTE_DEPTH = 4
-_HEADING = re.compile("［＃[^［］]*見出し[^［］]*］")
-_HEADING_BLOCK = re.compile("［＃ここ(から|で)[^［］]*見出し[^［］]*］")
+_HEADING = re.compile("［＃(?=[^［］]*］)[^［］]*見出し")
+_HEADING_BLOCK = re.compile("［＃ここ(から|で)[^［］]*見出し")
 _JIS_CODE = re.compile(r"([12])-(\d\d?)-(\d\d?)(?![\d-])")
 _CODE_POINT = re.compile(r"U\+((?!D[89A-F])[0-9A-F]{4}|2[0-9A-F]{4})(?![0-9A-F])")
 _UNKNOWN_CHARACTER = "〓"
@@ -34,21 +34,21 @@ def is_aozora(text: str) -> bool:
     return _LEGEND in text[:2000] or (any(map(_COLOPHON.match, foot.splitlines())) and bool(_CREDIT.search(foot)))
 
 
-def read_work(content: str) -> Reading:
+def read_aozora(content: str) -> Reading:
     """Each line is a paragraph or a heading."""
     pieces: list[str] = []
     blocks, length = [], 0
-    for line in read_aozora(content):
+    for line in read_work_lines(content):
         blocks.append(Block(length, Kind.HEADING if line.is_heading else Kind.PROSE))
         pieces.append("\n" * (line.after_blank and bool(pieces)) + line.text + "\n")
         length += len(pieces[-1])
     return Reading("".join(pieces), Hints(blocks=blocks))
 
 
-def read_aozora(text: str) -> list[AozoraLine]:
+def read_work_lines(text: str) -> list[AozoraLine]:
     """The work's lines that are not blank."""
     lines, in_heading, after_blank = [], False, False
-    for line in _body(text.removeprefix("\ufeff").splitlines()):
+    for line in _body(text.removeprefix("\ufeff").splitlines(), is_aozora(text)):
         if block := _HEADING_BLOCK.search(line):
             in_heading = block[1] == "から"
         if (plain := _without_marks(line)).strip():
@@ -57,14 +57,14 @@ def read_aozora(text: str) -> list[AozoraLine]:
     return lines
 
 
-def _body(lines: list[str]) -> list[str]:
+def _body(lines: list[str], is_whole: bool) -> list[str]:
     rules = [i for i, line in enumerate(lines[:80]) if _RULE.match(line.strip())]
     if len(rules) > 1 and any(_LEGEND in line for line in lines[rules[0] : rules[1]]):
         start = rules[1] + 1
     else:
-        # The title and the authors end at the first blank line.
+        # The title and the authors end at the first blank line. An excerpt has none.
         start = next((i for i, line in enumerate(lines[:8]) if i and not line.strip()), 0)
-        start *= not any("。" in line for line in lines[:start])
+        start *= is_whole and not any("。" in line for line in lines[:start])
     return lines[start : next((i for i in range(start, len(lines)) if _COLOPHON.match(lines[i])), None)]
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ...text.hints import Block, Hints, Kind
-from ...text.marks import STOPS
+from ...text.marks import ADDRESS, STOPS
 from ...text.sentences import Range
 from .reading import Reading
 
@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
 _KINDS = {"paragraph_open": Kind.PROSE, "heading_open": Kind.HEADING, "hr": Kind.HEADING, "front_matter": Kind.HEADING}
-# Blocks of common dialects, which CommonMark takes for prose: a footnote, a formula, a note's fence, TOML front matter.
-_NOT_PROSE = re.compile(r"(?m)\A\s*\[\^[^\]\s]+\]:|^ {0,3}(?:\$\$|:::|\+\+\+\s*$)")
+# Blocks of common dialects, which CommonMark takes for prose: a footnote, a formula, a note's fence.
+_NOT_PROSE = re.compile(r"(?m)\A\s*\[\^[^\]\s]+\]:|^ {0,3}(?:\$\$|:::)")
+_TOML_FRONT_MATTER = re.compile(r"(?s)\A\+\+\+(\n.*?\n)\+\+\+")
 _INLINE_MARK = re.compile(r"[*_~`\[<&\\]")
 _WHOLE_TOKENS = ("code_inline", "image", "html_inline", "text_special")
-# Inline spans that CommonMark doesn't know, or misses beside Japanese punctuation, as in **「重要」**な.
+# A bare address, a hard break, and spans that CommonMark doesn't know, or misses beside Japanese
+# punctuation, as in **「重要」**な.
 _OTHER_SPANS = re.compile(
     r"(\*\*|~~|==)(?=\S)(?:(?!\1)[^\n]){1,500}\1|\$[^\s$][^$\n]{0,200}\$|.?\[\^[^\]\s]{1,40}\]|\[\[[^\[\]\n]{1,200}\]\]"
+    rf"|{ADDRESS}"
+    r"|!?\[[^\[\]\n]{0,500}\]\([^()\n]{1,500}\)|.\\(?=[\r\n])"
     r"|<(\w{1,10})(?: [^<>\n]{0,500})?>(?:(?!</?\2\b)[^\n]){0,1000}</\2>"
 )
 # At the start of a paragraph, these would make it another kind of block.
@@ -63,6 +67,8 @@ def read_markdown(text: str) -> Reading:
     env: dict[str, Any] = {}
     tokens: list[Token] = []
     source = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    # The parser knows front matter only as YAML.
+    source = _TOML_FRONT_MATTER.sub(r"---\1---", source)
     parser().block.parse(source, parser(), env, tokens)
     # Link definitions leave no token, so whatever follows a block is an item until the next one starts.
     kinds, prose = {0: Kind.ITEM}, []

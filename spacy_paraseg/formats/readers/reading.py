@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...text.hints import Hints
-from .timeline import Timeline
+from .transcripts.timeline import Timeline
 
 
 class Reading(NamedTuple):

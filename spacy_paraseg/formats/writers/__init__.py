@@ -3,7 +3,7 @@
 from ...decode.results import Division
 from .html import write_article
 from .markdown import write_markdown
-from .marked_up import write_marked_up
+from .own_markdown import write_own_markdown
 from .plain import write_text, write_turns
 
 
@@ -12,7 +12,7 @@ def write(division: Division, to: str, style: str | None = None) -> str:
     if to == "html":
         return write_article(division)
     if division.format == "markdown":
-        return write_marked_up(division, with_headings=to == "markdown", style=style)
+        return write_own_markdown(division, with_headings=to == "markdown", style=style)
     if to == "markdown":
         return write_markdown(division)
     return write_turns(division, style) if division.view.hints.is_spoken else write_text(division, style)

@@ -54,8 +54,7 @@ def _open_topic(number: int, topic: Segment) -> Iterator[str]:
 
 
 def _paragraph(division: Division, paragraph: Segment, starts: list[int], scores: list[float | None]) -> str:
-    text, blocks = division.view.clean, division.view.hints.blocks
-    kind = blocks[bisect_right(blocks, paragraph.start, key=lambda b: b.start) - 1].kind if blocks else Kind.PROSE
+    text, kind = division.view.clean, division.view.hints.block_at(paragraph.start).kind
     whole = text.readable(paragraph.start, paragraph.end, join=kind is Kind.PROSE)
     pieces, at = [], 0
     for (start, end), score in zip(pairwise([paragraph.start, *starts]), scores, strict=False):

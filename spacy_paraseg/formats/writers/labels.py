@@ -6,7 +6,7 @@ _HEADING_KEYWORDS = 3
 
 
 def title(topic: Segment, number: int) -> str:
-    return "・".join(topic.keywords[:_HEADING_KEYWORDS]) or str(number)
+    return "・".join(topic.keywords[:_HEADING_KEYWORDS]) or f"話題{number}"
 
 
 def clock(seconds: float | None) -> str:

@@ -10,7 +10,7 @@ from .plain import usual_newline
 
 # Inline marks, and what would start a heading, a list or a rule.
 _MARKUP = re.compile(r"(?m)[\\`*_\[\]<>&|~$]|^[#+=-]|(?<=\d)[.)](?=\s|$)|#$")
-_MARGIN = re.compile(r"\s*[\r\n]\s*")
+_MARGIN = re.compile(r"(?<!\s)\s*[\r\n]\s*")
 _NOT_IN_ANCHOR = re.compile(r"[^\w -]")
 
 

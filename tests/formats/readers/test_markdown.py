@@ -44,6 +44,7 @@ def test_every_other_block_stays_whole_and_is_written_as_it_was(pieces, newline,
         "雨だ。|*傘を買う。店へ行く*ことにした。|`a。b`と書く。|![雨。雪](a.png)を見た。",
         "**雨だ。傘がいる。**|店へ行く。|~~雪だ。風だ~~晴れだ。",
         "雨だ。[^1]|雪だ。|[傘だ。靴だ][a]を買う。|噂は<b>霧だ。風だ</b>と聞いた。",
+        "雨だ。|![構成図です。左が本番です。](a.png =250x)を見た。",
         "雨だ。# 雪だ。- 風だ。1. 霧だ。> 雷だ。|晴れだ。",
         "この装置は室内の温\n度を保つ。\n|点検は年に一度だ。",
     ],
@@ -86,3 +87,13 @@ def test_a_topic_with_no_heading_gets_one_below_the_authors(articles):
     written = render(f"{BLOCKS[0]}\n## 今週\n" + "".join(articles), format="markdown", to="markdown", model="hmm")
     assert written.startswith(f"{BLOCKS[0]}\n## 今週\n{articles[0]}\n\n### ")
     assert re.findall("(?m)^#+", written) == ["##", "###", "###"]
+
+
+@pytest.mark.parametrize("lead", ['+++\ntitle = "a"\n\nb = 1\n+++\n\n', "\ufeff"])
+def test_what_must_come_first_stays_above_a_new_heading(lead):
+    assert render(f"{lead}予算を決めた。", format="markdown", to="markdown", topics=True).startswith(f"{lead}## ")
+
+
+def test_an_address_and_a_hard_break_are_never_torn():
+    text = "https://example.com/aaa/bbb/ccc/ddd/eee/fff\n\n雨だ。\\\n雪だ。\n"
+    assert render(text, format="markdown", to="text", max_chars=20, count=9) == text

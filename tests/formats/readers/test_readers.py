@@ -110,10 +110,20 @@ def test_every_cue_is_read_and_keeps_its_speaker(transcript, format, cues, optio
 def test_markdown_keeps_every_block_that_is_not_prose(content, options):
     def others(text):
         tokens = parser().parse(text.removeprefix("\ufeff"))
-        inner = [token for token in tokens if token.level > (token.type == "inline") or "paragraph" not in token.type]
-        return [(token.type, token.content.strip()) for token in inner if token.level != 1 or token.type != "inline"]
+        prose = {
+            i + step for i, t in enumerate(tokens) if (t.type, t.level) == ("paragraph_open", 0) for step in range(3)
+        }
+        return [(token.type, token.content.strip()) for i, token in enumerate(tokens) if i not in prose]
 
     assert others(render(content + "\n", format="markdown", to="markdown", **options)) == others(content + "\n")
+
+
+def test_an_excerpt_of_aozora_has_no_title_to_lose(pieces):
+    assert [s.text for s in split("「おはよう」\n「やあ」\n\n朝《あさ》だ。", format="aozora")] == [
+        "「おはよう」",
+        "「やあ」",
+        "朝だ。",
+    ]
 
 
 def test_aozora_loses_its_ruby_notes_and_colophon(pieces):

@@ -50,9 +50,63 @@ def test_a_prefix_is_the_speaker_and_not_text(transcript, prefix):
     ]
 
 
-def test_a_colon_in_speech_names_no_speaker(transcript):
-    texts = ["開始は10:30です。", "注意：床が滑ります。", "以上です。"]
-    assert timed(transcript(unnamed(*texts), "srt"), "srt", count=1) == [(0, 3, None, "".join(texts))]
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["開始は10:30です。", "注意：床が滑ります。", "以上です。"],
+        ["次の通りです：", "予算です。", "理由は二つ：人と金です。"],
+        ["話者の皆さん：雨です。", "雪です。", "風です。", "結論：中止です。"],
+    ],
+)
+def test_a_colon_in_speech_names_no_speaker(transcript, texts):
+    assert timed(transcript(unnamed(*texts), "srt"), "srt", count=1) == [(0, len(texts), None, "".join(texts))]
+
+
+def test_a_turn_may_start_with_a_number(transcript):
+    found = timed(transcript(unnamed("山田：何人ですか", "佐藤：20人です"), "srt"), "srt")
+    assert [turn[2:] for turn in found] == [("山田", "何人ですか"), ("佐藤", "20人です")]
+
+
+def test_words_show_a_change_of_speaker_inside_a_segment_unless_it_is_a_slip():
+    def turns(speakers):
+        text = "来週ですか水曜ですよ"
+        words = [
+            {"word": w, "start": n, "end": n + 1, "speaker": s}
+            for n, (w, s) in enumerate(zip(text, speakers, strict=True))
+        ]
+        return timed(json.dumps([{"start": 0, "end": 10, "text": text, "speaker": "A", "words": words}]), "whisper")
+
+    assert turns("AAAAABBBBB") == [(0, 5, "A", "来週ですか"), (5, 10, "B", "水曜ですよ")]
+    assert turns("AAAAAAAAAB") == [(0, 10, "A", "来週ですか水曜ですよ")]
+
+
+@pytest.mark.parametrize("names", [("Smith, John: ", "営業部、佐藤: "), ("（太郎）", "（花子）")])
+def test_names_as_meeting_tools_and_television_write_them(transcript, names):
+    found = timed(transcript(unnamed(*(name + "おはよう。" for name in names)), "srt"), "srt")
+    assert [turn[2:] for turn in found] == [(name.strip(": （）"), "おはよう。") for name in names]
+
+
+@pytest.mark.parametrize("format", ["srt", "vtt"])
+@pytest.mark.parametrize(
+    ("texts", "words"),
+    [
+        (["雨だ。", "", "雪だ。"], "雨だ。雪だ。"),
+        (["もし a<b で c>d なら R&D だ。"], "もし a<b で c>d なら R&D だ。"),
+        (["<u>今日</u>は晴れ。", "今日<u>は</u>晴れ。", "今日は<u>晴れ。</u>"], "今日は晴れ。"),
+    ],
+)
+def test_each_word_is_read_once(transcript, format, texts, words):
+    assert timed(transcript(unnamed(*texts), format), format) == [(0, len(texts), None, words)]
+
+
+def test_a_line_that_is_said_again_stays(transcript):
+    texts = ["賛成ですか", "はい", "はい\n山田です", "いいえ", "いいえ"]
+    assert timed(transcript(unnamed(*texts), "vtt"), "vtt", count=1)[0][3] == "".join(texts).replace("\n", "")
+
+
+def test_pauses_count_after_the_clock_starts_again(transcript):
+    cues = [(start, start + 1, None, text) for start, text in zip([100, 101, 0.5, 1.5, 20], "雨雪風霧雷", strict=True)]
+    assert timed(transcript([(*cue[:3], cue[3] + "です。") for cue in cues], "srt"), "srt")[-1][3] == "雷です。"
 
 
 def test_rolling_captions_give_each_line_once(transcript):
@@ -76,7 +130,9 @@ def test_a_recognisers_loop_is_kept_and_is_never_a_keyword(transcript, articles,
 
 
 def test_tags_go_and_what_only_looks_like_them_stays(transcript):
-    vtt = transcript(unnamed("<b>1<2</b> &amp; <ruby>雨<rt>あめ</rt></ruby>だ。<v.loud 母>傘は？"), "vtt")
+    vtt = transcript(
+        unnamed("<b>1<2</b> &amp; <ruby>雨<rp>(</rp><rt>あめ</rt><rp>)</rp></ruby>だ。<v.loud 母>傘は？"), "vtt"
+    )
     assert [found[2:] for found in timed(vtt, "vtt")] == [(None, "1<2 & 雨だ。"), ("母", "傘は？")]
     srt = transcript(unnamed("{\\an8}<i>型は</i>List<T>で", "2020"), "srt")
     assert timed(srt, "srt")[0][3] == "型はList<T>で2020"
@@ -94,7 +150,7 @@ def test_missing_and_overlapping_times_are_ordinary():
         (5, 9, "1", "雪だ。風だ。"),
         (8, None, "0", "霧だ。"),
     ]
-    assert timed("1\n00:00:01,000 --> 00:00:02,000\n雨だ。\n\n2\n --> \n雪だ。\n", "srt") == [
+    assert timed("1\n00:00:01,000 --> 00:00:02,000\n雨だ。\n\n2\n00:00:2,000 -> \n雪だ。\n", "srt") == [
         (1, 2, None, "雨だ。雪だ。")
     ]
 
@@ -110,6 +166,7 @@ def test_a_paragraph_that_starts_inside_a_cue_is_timed_by_its_words_or_its_place
     "data",
     [
         {"text": "雨だ。", "segments": [{"id": 0, "start": 1.5, "end": 2, "text": " 雨だ。", "words": None}]},
+        {"text": "雨だ。", "words": [{"word": "雨", "start": 1.5, "end": 1.7}, {"word": "だ", "start": 1.7, "end": 2}]},
         [{"start": "1.5", "end": "2.0", "text": "雨だ。"}],
         {"text": "雨だ。", "chunks": [{"timestamp": [1.5, 2], "text": "雨だ。"}]},
         {"transcription": [{"offsets": {"from": 1500, "to": 2000}, "text": "雨だ。"}]},

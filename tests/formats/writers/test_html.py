@@ -48,6 +48,11 @@ def test_it_has_the_paragraphs_and_each_gaps_probability(pieces, wall):
     assert page.scores == [sentence._.para_score for sentence in load()(wall)._.para_sents[1:]]
 
 
+def test_near_misses_are_marked(wall):
+    gaps = re.findall(r'class="gap( near)?" data-score="\d+" title="(.*?)"', render(wall))
+    assert {(bool(mark), float(score) >= 0.2) for mark, score in gaps} == {(True, True), (False, False)}
+
+
 def test_each_topic_has_its_keywords(articles):
     sections = render("".join(articles), topics=True).split("<section")[1:]
     assert [re.findall("<li>(.*?)</li>", section) for section in sections] == [

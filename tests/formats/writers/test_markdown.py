@@ -28,6 +28,6 @@ def test_the_users_text_stays_text(text):
 def test_a_keyword_heading_stands_over_each_topic(newline):
     written = write_markdown(Splitter("hmm", count=2).divide(f"予算と採用を決めた。{newline}そうですね。"))
     assert written.split(newline) in (
-        [f"## {words}", "", "予算と採用を決めた。", "", "## 2", "", "そうですね。", ""]
+        [f"## {words}", "", "予算と採用を決めた。", "", "## 話題2", "", "そうですね。", ""]
         for words in ("予算・採用", "採用・予算")
     )

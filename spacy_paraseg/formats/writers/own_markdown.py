@@ -1,7 +1,6 @@
 """Markdown out for Markdown in: the author's own markup, with only the prose divided."""
 
 import re
-from bisect import bisect_right
 
 from ...decode.results import Division
 from ...text.hints import Kind
@@ -16,16 +15,15 @@ _LEVEL = re.compile(r"#{1,6}(?=\s)|.*[\r\n]\s*(?:(=)+|-+)$")
 _BLANK_LINES = re.compile(r"(?:(?:\r\n|\r(?!\n)|\n)[ \t]*){2,}")
 
 
-def write_marked_up(division: Division, *, with_headings: bool, style: str | None) -> str:
+def write_own_markdown(division: Division, *, with_headings: bool, style: str | None) -> str:
     """`with_headings` puts keywords over each topic that has no heading of the author's."""
     text, hints = division.view.clean, division.view.hints
     source, newline = text.source, usual_newline(text.source)
-    block_starts = [block.start for block in hints.blocks]
     unprotected = set(outside([paragraph.start for paragraph in division.paragraphs], list(hints.protected)))
     titles = {topic.start: title(topic, n) for n, topic in enumerate(division.topics or (), 1) if with_headings}
     pieces, end, level, heading, is_indented = [], 0, 1, None, False
     for paragraph in division.paragraphs:
-        block = hints.blocks[bisect_right(block_starts, paragraph.start) - 1]
+        block = hints.block_at(paragraph.start)
         space, body = source[end : paragraph.start], text.readable(paragraph.start, paragraph.end, join=False)
         opens_block = block.start >= end
         # Where max_chars cuts a table or a link, a blank line would destroy it.
@@ -41,6 +39,8 @@ def write_marked_up(division: Division, *, with_headings: bool, style: str | Non
             level, heading = len(mark[0]) if body[0] == "#" else 1 if mark[1] else 2, None
         elif heading and block.kind is not Kind.HEADING and may_part:
             above, margin = 2 * newline * bool(end), NEWLINE.split(space)[-1]
+            if not end and body.startswith("\ufeff"):
+                above, body = body[0], body[1:]
             space, heading = f"{above}{'#' * min(level + 1, 6)} {escape(heading)}{2 * newline}{margin}", None
         pieces += [space, body]
         end = paragraph.end

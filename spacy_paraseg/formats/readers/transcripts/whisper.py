@@ -3,9 +3,10 @@
 import math
 from typing import Any
 
-from ..jsonl import parse_json
-from .cues import Cue, join_cues
-from .reading import Reading
+from ...jsonl import parse_json
+from ..reading import Reading
+from .cue import Cue
+from .joining import join_cues
 
 _LISTS = ("segments", "chunks", "transcription")
 _TIMES = {"start", "end", "timestamp", "offsets"}
@@ -15,8 +16,8 @@ _EXPECTED = 'not a Whisper transcript, which has "segments", each with "start", 
 def read_whisper(content: str) -> Reading:
     data = parse_json(content.removeprefix("\ufeff")) if content.strip("\ufeff \t\r\n") else []
     if isinstance(data, dict):
-        # Without timestamps, a recogniser gives only the text.
-        whole = [{"start": None, "text": data["text"]}] if isinstance(data.get("text"), str) else None
+        # Asked for no segments, a recogniser gives the whole text, perhaps with its words.
+        whole = [data] if isinstance(data.get("text"), str) else None
         listed = next((data[key] for key in _LISTS if isinstance(data.get(key), list)), None)
         data = listed or whole or listed
     elif isinstance(data, list) and data and not any(isinstance(item, dict) and _TIMES & item.keys() for item in data):
@@ -30,9 +31,16 @@ def _cue(segment: Any, place: str) -> Cue:
     if not isinstance(segment, dict) or not isinstance(segment.get("text"), str):
         raise ValueError(f'{place} is not an object with a string in "text"')
     given = segment["words"] if isinstance(segment.get("words"), list) else []
-    words = [Cue(w["word"], *_times(w, place)) for w in given if isinstance(w, dict) and isinstance(w.get("word"), str)]
-    speaker = segment.get("speaker")
-    return Cue(segment["text"], *_times(segment, place), None if speaker is None else str(speaker), words)
+    worded = (word for word in given if isinstance(word, dict) and isinstance(word.get("word"), str))
+    words = [Cue(word["word"], *_times(word, place), _speaker(word)) for word in worded if word["word"].strip()]
+    start, end = _times(segment, place)
+    if words and start is None and end is None:
+        start, end = words[0].start, words[-1].end
+    return Cue(segment["text"], start, end, _speaker(segment), words)
+
+
+def _speaker(item: dict[str, Any]) -> str | None:
+    return None if item.get("speaker") is None else str(item["speaker"])
 
 
 def _times(item: dict[str, Any], place: str) -> tuple[float | None, float | None]:

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...decode.results import Segment
+from ....decode.results import Segment
 
 
 class Moment(NamedTuple):

@@ -1,0 +1,1 @@
+"""Transcripts: each format gives cues, which are joined into a text with a timeline."""
