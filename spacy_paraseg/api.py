@@ -24,7 +24,7 @@ from .pipeline.docs import DocWords
 from .pipeline.loading import lean_pipeline, load_trained
 from .pipeline.topics import TopicSegmenter
 from .settings import MODELS, Settings
-from .text.view import make_view
+from .text.view import make_view, view_lines
 
 __all__ = ["Segment", "Splitter", "load", "render", "split"]
 
@@ -98,8 +98,9 @@ class Splitter:
         saved = None if model in MODELS else Path(model, "meta.json")
         saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
         with _loading:
-            self._nlp = _shared_pipeline(os.fspath(model), bool(topics), method, saved_at)
-        _, self.segmenter, self._for_topics = _find_segmenters(self._nlp, model)
+            self._nlp, self.segmenter, self._for_topics = _shared_pipeline(
+                os.fspath(model), bool(topics), method, saved_at
+            )
         self.settings = self.segmenter.settings.overridden(**settings)
         for segmenter in filter(None, (self.segmenter, self._for_topics)):
             segmenter.check_trained()
@@ -112,7 +113,7 @@ class Splitter:
         return "topics" if self.segmenter is self._for_topics else "paragraphs"
 
     def split(self, text: str, format: str = "text") -> list[Segment]:
-        division = self.divide(text, format)
+        division = self.divide(text, format, with_gaps=False)
         if not (topics := division.topics):
             return division.paragraphs
         if self.unit == "topics":
@@ -121,14 +122,14 @@ class Splitter:
         homes = ((p, topics[bisect_right(starts, p.start) - 1]) for p in division.paragraphs)
         return [replace(paragraph, state=topic.state, keywords=topic.keywords.copy()) for paragraph, topic in homes]
 
-    def divide(self, text: str, format: str = "text") -> Division:
-        reading, segmenter, for_topics, settings = (
-            readers.read(text, format),
-            self.segmenter,
-            self._for_topics,
-            self.settings,
-        )
-        sample, topics = self._view(reading, segmenter, settings), None
+    def divide(self, text: str, format: str = "text", *, with_gaps: bool = True) -> Division:
+        """Without `with_gaps` only the segments are wanted, so a text that stays whole is not even tokenised."""
+        segmenter, for_topics, settings = self.segmenter, self._for_topics, self.settings
+        reading, topics = readers.read(text, format), None
+        if not (with_gaps or for_topics) and segmenter.leaves_whole(len(reading.text), reading.hints, settings):
+            sample = Sample(view_lines(reading.text, settings.line_breaks, reading.hints))
+        else:
+            sample = self._view(reading, segmenter, settings)
         if for_topics and for_topics is not segmenter:
             sample, own = replace(sample, memo={}), for_topics.settings
             alike = (own.line_breaks, for_topics.sentences) == (settings.line_breaks, segmenter.sentences)
@@ -146,15 +147,23 @@ class Splitter:
     def _view(self, reading: Reading, segmenter: Segmenter, settings: Settings) -> Sample:
         text, hints, _ = reading
         if not segmenter.needs_earlier_components and self._nlp.lang == "ja":
-            return Sample(make_view(text, line_breaks=settings.line_breaks, hints=hints, score_clauses=score_clauses))
+            options: dict[str, Any] = {
+                "hints": hints,
+                "with_terms": bool(self._for_topics),
+                "score_clauses": score_clauses,
+            }
+            return Sample(make_view(text, line_breaks=settings.line_breaks, **options))
         doc = self._nlp(text, disable=[name for name, pipe in self._nlp.pipeline if isinstance(pipe, Segmenter)])
         return segmenter.sample(doc, DocWords(doc), settings, hints)
 
 
 @lru_cache(maxsize=8)
-def _shared_pipeline(model: str, topics: bool, method: str | None, saved_at: int | None) -> Language:
+def _shared_pipeline(
+    model: str, topics: bool, method: str | None, saved_at: int | None
+) -> tuple[Language, Segmenter, TopicSegmenter | None]:
     """`saved_at` only keys the cache, so that a retrained model is read again."""
-    return load(model, topics=topics, method=method)
+    nlp = load(model, topics=topics, method=method)
+    return nlp, *_find_segmenters(nlp, model)[1:]
 
 
 def _find_segmenters(nlp: Language, model: ModelName) -> tuple[str, Segmenter, TopicSegmenter | None]:

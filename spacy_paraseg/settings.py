@@ -61,6 +61,8 @@ class Settings:
 
     def overridden(self, **changes: Any) -> "Settings":
         """These settings with some changed. A new count or density takes the place of both."""
+        if not changes:
+            return self
         names = [field.name for field in fields(self)]
         if unknown := changes.keys() - names:
             raise TypeError(f"{unknown.pop()} is not a setting; the settings are {', '.join(names)}")

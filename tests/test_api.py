@@ -9,6 +9,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from spacy_paraseg import load, split
+from spacy_paraseg.api import Splitter
 from spacy_paraseg.models.sample import Sample
 from spacy_paraseg.text.view import make_view
 
@@ -117,3 +118,13 @@ except FileNotFoundError: print("missing")
     output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
     assert output.splitlines() == [f"{[segment.start for segment in split(wall)]} False", "missing"]
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "text", ["", "雨だ。\n\n雪だ。風だ。", "まず予算です。配分は同じです。さて、次に採用です。三人を迎えます。" * 4]
+)
+def test_a_short_text_keeps_just_its_authors_breaks_through_every_interface(pieces, text):
+    wanted = text.split()
+    assert pieces(text) == pieces(text, max_chars=140) == [span.text for span in load()(text)._.paragraphs] == wanted
+    assert split(text) == Splitter().divide(text).paragraphs
+    assert len(pieces(text * 2)) > 1 or not text

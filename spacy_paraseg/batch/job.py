@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -50,12 +51,13 @@ class Job:
             return Outcome(b"", f"failed with {error!r}")
 
     def _write(self, splitter: Splitter, record: Record) -> str:
+        divide = partial(splitter.divide, with_gaps=self.to != "jsonl")
         if isinstance(record.content, bytes):
             line, fields = "{}", {}
-            division = splitter.divide(decode(record.content, self.encoding), record.source.format)
+            division = divide(decode(record.content, self.encoding), record.source.format)
         else:
             line, fields = record.content, jsonl.read_record(record.content)
-            division = splitter.divide(fields["text"], fields.get("format") or "text")
+            division = divide(fields["text"], fields.get("format") or "text")
         if self.to == "jsonl":
             return jsonl.write_record(line, fields, record.line or record.source.name, division)
         return write(division, self.to, self.style)

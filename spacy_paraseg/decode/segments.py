@@ -82,6 +82,8 @@ def choose(
     """The best segments' bounds in the source. `cohesion` is that of `TopicScores`."""
     if not len(gaps.starts):
         return []
+    if not limit and gaps.forced.all():
+        return list(zip(starts := gaps.starts.tolist(), view.ends_of(starts), strict=True))
     usable = slice(None) if edges is None else gaps.forced | np.isin(gaps.starts, edges)
     gaps = Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable].clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS))
     if limit:

@@ -10,7 +10,9 @@ from thinc.api import Model
 FORMAT_VERSION = 1
 #: The name of the wheel's weights, as a place for training to start.
 BUNDLED = "bundled"
-_SET_BY_TRAINING = ("started_from", "adaptation", "lean")
+#: An attribute of a model whose weights are the wheel's own.
+IS_BUNDLED = "is_bundled"
+_SET_BY_TRAINING = ("started_from", "adaptation", "lean", IS_BUNDLED)
 
 
 def dump(model: Model) -> bytes:

@@ -22,6 +22,7 @@ from ..models.progress import progress
 from ..models.sample import Sample, TrueTopics, answers_at
 from ..settings import Settings
 from ..text.hints import Hints
+from ..text.tokens import Floats, Ints
 from ..text.view import View
 from .attributes import PARAGRAPHS, SENTENCES, TOPICS, set_extensions
 from .docs import STARTS_ARE_OURS, DocWords, starts_are_ours
@@ -34,6 +35,7 @@ UNRELATED = "paraseg_unrelated"
 #: and, for experiments with feature set 6, the offsets of the true breaks in a Doc to be predicted.
 ANSWERS = "paraseg_answers"
 _MODEL_FILE = "model"
+_WHOLE_CHARS, _DEFAULT_PRIOR = 140, Prior()
 # What `nlp.initialize()` makes up when it is given no examples.
 _DUMMY_WORDS = ["x", "y", "z"]
 
@@ -110,13 +112,26 @@ class Segmenter(Pipe):
     def divide(self, sample: Sample, settings: Settings, topics: list[Segment] | None = None) -> Division:
         """Divide a text that has no Doc, within any topics."""
         view, log_odds = sample.view, self.scores([sample])[0]
-        paragraphs = find_paragraphs(view, log_odds, settings, self.prior, None, [t.start for t in topics or ()])
+        paragraphs = self._paragraphs(view, log_odds, settings, None, [topic.start for topic in topics or ()])
         return Division(view, paragraphs, topics, log_odds + view.evidence)
+
+    def leaves_whole(self, chars: int, hints: Hints, settings: Settings) -> bool:
+        """The bundled weights learned from long documents, and would divide one in nine short paragraphs."""
+        is_asked = settings.count or settings.density != 1 or settings.max_tokens or hints.evidence
+        fits = chars <= min(_WHOLE_CHARS, settings.max_chars or chars)
+        return fits and not is_asked and storage.IS_BUNDLED in self.model.attrs and self._prior == _DEFAULT_PRIOR
+
+    def _paragraphs(
+        self, view: View, log_odds: Floats, settings: Settings, edges: Ints | None, topic_starts: Sequence[int]
+    ) -> list[Segment]:
+        if not view.forced.all() and self.leaves_whole(len(view.clean.joining.text), view.hints, settings):
+            settings = replace(settings, count=1)
+        return find_paragraphs(view, log_odds, settings, self.prior, edges, topic_starts)
 
     def _divide(self, doc: Doc, words: DocWords, view: View, scores: Any) -> Groups:
         # Another component may keep phrases under this name. Ours have a state for a label.
         topic_starts = [topic.start_char for topic in doc.spans.get(TOPICS, ()) if topic.label_.isdecimal()]
-        segments = find_paragraphs(view, scores, self.settings, self.prior, words.starts, topic_starts)
+        segments = self._paragraphs(view, scores, self.settings, words.starts, topic_starts)
         paragraphs = SpanGroup(doc, name=PARAGRAPHS, spans=words.spans(doc, [segment.start for segment in segments]))
         return {PARAGRAPHS: paragraphs} | self._sentences(
             doc, words, view, gap_probabilities(view, scores + view.evidence)
@@ -154,6 +169,7 @@ class Segmenter(Pipe):
             self.model.attrs["lean"] = 0.0
             origin = self._start_from(start) if start else "nothing"
             self.model.attrs.update(started_from=origin, adaptation=changes)
+            self.model.attrs.pop(storage.IS_BUNDLED, None)
             self.model.initialize(X=self._samples(progress(chain([first], usable), "Reading", "documents"), nlp))
             if nlp:
                 record = {"format": storage.FORMAT_VERSION, "started_from": self.model.attrs["started_from"]}

@@ -44,8 +44,8 @@ def _register(kind: str, prior: Prior, scorer: str, weights: dict[str, float], *
 def _prepare(nlp: Language, model: Model, kind: str, bundled: bool, prior: dict[str, float]) -> Prior:
     if unknown := prior.keys() - asdict(Prior()).keys():
         raise ValueError(f"prior has no key {unknown.pop()}; its keys are {', '.join(asdict(Prior()))}")
-    if bundled and not model.attrs["trained"]:
-        storage.restore_if_alike(model, storage.bundled(kind))
+    if bundled and not model.attrs["trained"] and storage.restore_if_alike(model, storage.bundled(kind)):
+        model.attrs[storage.IS_BUNDLED] = True
     _require(nlp, kind)
     return Prior(**prior)
 

@@ -1,6 +1,5 @@
 """The text as models read it, and the map back to the text as given."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from .blocks import find_block_seams
 from .edits import Edit
-from .hints import Block
+from .hints import Hints
 from .layout import Role, Seam, find_seams
 from .marks import NEWLINE
 from .spacing import close_up
@@ -106,8 +105,9 @@ class CleanText:
         return self.joining.back(self.stopping.old[1:] - 1) + 1 if self.stopping else np.zeros(0, np.int64)
 
 
-def clean(source: str, line_breaks: str, blocks: Sequence[Block] = ()) -> CleanText:
+def clean(source: str, line_breaks: str, hints: Hints | None = None) -> CleanText:
     """Remove the layout from a text. In one with blocks, spaces are markup and stay."""
+    blocks, line_breaks = hints.blocks if hints else (), "keep" if hints and hints.is_spoken else line_breaks
     closing = None if blocks else close_up(source)
     text = closing.text if closing else source
     seams = find_block_seams(text, blocks, line_breaks) if blocks else find_seams(text, line_breaks)

@@ -16,10 +16,13 @@ MAX_ASIDE_CHARS = 500
 _MIN_UTTERANCE_CHARS = 8
 
 _BRACKET = re.compile(rf'[{re.escape(OPENERS + CLOSERS)}"\n]')
-_ALIKE = str.maketrans("｢｣()[]", "「」（）［］")
-_OPENER_OF = dict(zip(CLOSERS.translate(_ALIKE), OPENERS.translate(_ALIKE), strict=True)) | {'"': '"'}
+_ALIKE = dict(zip("｢｣()[]", "「」（）［］", strict=True))
+_OPENER_OF = {closer: _ALIKE.get(opener, opener) for closer, opener in zip(CLOSERS + '"', OPENERS + '"', strict=True)}
 
 _STOP = re.compile(rf"[{STOPS}.][{STOPS}.{re.escape(CLOSERS)}]*")
+_PARTICLE_LETTERS = "のをがはへもやにとかなだで"
+# Most stops are a 。 before a letter that can only open a sentence, and need no closer look.
+_PLAIN_STOP = re.compile(rf"。(?![{_PARTICLE_LETTERS}{re.escape(NEVER_FIRST)}])[ぁ-んァ-ヺ一-鿿「『]")
 _URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _LATIN_OR_DIGIT = re.compile(r"[!-~０-９Ａ-Ｚａ-ｚ]")
 _ENGLISH_START = regex.compile(r"\s+[\"“(]?[\p{Lu}\u3040-\u9fff]")
@@ -46,7 +49,7 @@ def find_quotations(text: str) -> list[Range]:
     spans: list[Range] = []
     opened: dict[str, list[int]] = {}
     for match in _BRACKET.finditer(text):
-        mark, at = match[0].translate(_ALIKE), match.start()
+        mark, at = _ALIKE.get(match[0], match[0]), match.start()
         if mark == "\n":
             opened.clear()
         elif waiting := opened.get(_OPENER_OF.get(mark, "")):
@@ -62,6 +65,8 @@ def find_quotations(text: str) -> list[Range]:
 
 def outside(offsets: Iterable[int], spans: list[Range]) -> list[int]:
     """The offsets that are not strictly inside one of the ordered, disjoint spans."""
+    if not spans:
+        return list(offsets)
     ends = [end for _, end in spans]
     return [at for at in offsets if (i := bisect_right(ends, at)) == len(spans) or spans[i][0] >= at]
 
@@ -69,25 +74,32 @@ def outside(offsets: Iterable[int], spans: list[Range]) -> list[int]:
 def starts_after_stops(text: str, tokens: Tokens, quotations: list[Range]) -> list[int]:
     """Where a sentence follows a full stop that is not in one of the quotations."""
     stops = {stop.start(): stop for stop in _STOP.finditer(text)}
-    ends = [stops[at].end() for at in outside(stops, quotations) if _is_full_stop(text, stops[at])]
-    ends = outside(ends, [url.span() for url in _URL.finditer(text)])
-    return [start for end in ends if can_start(text, tokens, start := _skip_trailer(text, end))]
+    plain, ends = [], []
+    for at in outside(stops, quotations):
+        if _PLAIN_STOP.match(text, at):
+            plain.append(at + 1)
+        elif _is_full_stop(text, stops[at]):
+            ends.append(stops[at].end())
+    ends = outside(ends, [url.span() for url in _URL.finditer(text)]) if ends else ends
+    return plain + [start for end in ends if can_start(text, tokens, start := _skip_trailer(text, end))]
 
 
 def starts_around_speech(text: str, tokens: Tokens, quotations: list[Range], starts: set[int]) -> Iterator[int]:
     """Where a sentence follows a quotation that is a sentence itself, given the other starts."""
     for chain in _chains(text, quotations):
+        stands_alone = chain[0][0] in starts
+        # 彼は、「行く。」 ends a sentence, and 映画『君の名は。』 does not.
+        introduced = text[chain[0][0] - 1] in COMMAS + "は" and text[chain[-1][1] - 2] in STOPS
+        if not (stands_alone or introduced or len(chain) > 1):
+            continue
         last_start = _skip_trailer(text, chain[-1][1])
         carries_on = tokens.tag_at(last_start).startswith(("助", "接尾辞")) or _AFTER_TERM.match(text, last_start)
         ends_sentence = not carries_on and can_start(text, tokens, last_start)
-        stands_alone = chain[0][0] in starts
         spoken = [_is_speech(text, tokens, span, strict=not (stands_alone and ends_sentence)) for span in chain]
         for before, after, span in zip(spoken, spoken[1:], chain[1:], strict=False):
             if (before or (after and ends_sentence)) and text[span[0]] in SPEECH_OPENERS:
                 yield span[0]
-        # 彼は、「行く。」 ends a sentence, and 映画『君の名は。』 does not.
-        introduced = text[chain[0][0] - 1] in COMMAS + "は" and text[chain[-1][1] - 2] in STOPS
-        if ends_sentence and any(spoken) and (stands_alone or introduced or len(chain) > 1):
+        if ends_sentence and any(spoken):
             yield last_start
 
 
@@ -112,7 +124,7 @@ def can_start(text: str, tokens: Tokens, offset: int) -> bool:
     """Whether the text here can open a sentence, and does not carry one on, as in 娘。の曲."""
     if offset >= len(text) or text[offset] in NEVER_FIRST or _TRAILING.match(text, offset):
         return False
-    if text[offset] not in "のをがはへもやにとかなだで" or _CONNECTIVE.match(text, offset):
+    if text[offset] not in _PARTICLE_LETTERS or _CONNECTIVE.match(text, offset):
         return True
     return not tokens.tag_at(offset).startswith(("助詞", "助動詞"))
 

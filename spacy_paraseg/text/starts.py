@@ -80,6 +80,6 @@ def _spans(pattern: re.Pattern[str], text: str) -> list[Range]:
 
 
 def _outside_all(offsets: Collection[int], forbidden: list[list[Range]]) -> list[int]:
-    for spans in filter(None, forbidden):
+    for spans in forbidden:
         offsets = sentences.outside(offsets, spans)
     return list(offsets)

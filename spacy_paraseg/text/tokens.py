@@ -80,18 +80,20 @@ def _sudachi_tag_ids() -> Ints:
     return np.array([TAG_IDS.get(tag, 0) for tag, _ in sudachi.parts_of_speech()])
 
 
-def tokenize(text: str, mode: str = "C") -> Tokens:
-    """Tokenise with Sudachi, without building a Doc."""
+def tokenize(text: str, *, with_terms: bool = True) -> Tokens:
+    """Tokenise with Sudachi, without building a Doc. Only topics need the terms."""
     edges, tag_ids = [np.zeros(1, np.int64)], [np.zeros(0, np.int64)]
     forms = [np.zeros(0, np.uint64)]
-    for offset, morphemes in sudachi.analyse(text, mode):
+    for offset, morphemes in sudachi.analyse(text):
         edges.append(offset + np.fromiter(map(Morpheme.end, morphemes), np.int64, len(morphemes)))
         tag_ids.append(_sudachi_tag_ids()[np.fromiter(map(Morpheme.part_of_speech_id, morphemes), np.int64)])
-        content = compress(morphemes, CONTENT[tag_ids[-1]].tolist())
-        forms.append(np.fromiter(map(get_string_id, map(Morpheme.normalized_form, content)), np.uint64))
+        if with_terms:
+            content = compress(morphemes, CONTENT[tag_ids[-1]].tolist())
+            forms.append(np.fromiter(map(get_string_id, map(Morpheme.normalized_form, content)), np.uint64))
     bounds, tags = np.concatenate(edges), np.concatenate(tag_ids)
     terms = np.zeros(len(tags), np.uint64)
-    terms[CONTENT[tags]] = np.concatenate(forms)
+    if with_terms:
+        terms[CONTENT[tags]] = np.concatenate(forms)
     # Normalising "…" leaves morphemes of no width.
     kept = (tags != TAG_IDS["空白"]) & (bounds[1:] > bounds[:-1])
     return Tokens(bounds[:-1][kept], bounds[1:][kept], tags[kept], terms[kept])

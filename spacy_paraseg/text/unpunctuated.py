@@ -16,7 +16,7 @@ from .tokens import Flags, Floats, Ints, Tokens, tag_class
 _SPARSE_STOP_CHARS = 200
 # In punctuated text, a stretch is suspect if it is this long, or runs on with no mark, or runs on after です or ます.
 _LONG_CHARS, _UNMARKED_CHARS, _SHORT_CHARS = 400, 120, 40
-_UNMARKED = re.compile(rf"[^{STOPS}{COMMAS}]{{{_SHORT_CHARS},}}")
+_UNMARKED = re.compile(rf"(?<![^{STOPS}{COMMAS}])[^{STOPS}{COMMAS}]{{{_SHORT_CHARS},}}")
 _RUNS_ON = re.compile(rf"{POLITE_ENDING}(?:[ \u3000]|[ァ-ヺ一-鿿あえこそま])")
 # Log-odds against an end, which fade as the stretch grows, since a heading or one long sentence has none to find.
 _DOUBT_IF_PUNCTUATED = (_SHORT_CHARS, 200), (-3.0, -2.5)
@@ -118,13 +118,20 @@ def find_stretches(text: str, starts: Sequence[int], edges: Sequence[int]) -> li
     """Those of the sentences found by rule that may be several. `edges` is in order."""
     bounds = [*starts, len(text)]
     if is_punctuated(text):
-        runs = (run for run in _UNMARKED.finditer(text) if len(run[0]) >= _UNMARKED_CHARS or _RUNS_ON.search(run[0]))
+        runs = (run for run in _UNMARKED.finditer(text) if _runs_on(run[0]))
         spans = [*(run.span() for run in runs), *((at - 1, at + 1) for at in edges if _RUNS_ON.match(text, at - 2))]
+        if not spans and np.diff(bounds).max(initial=0) <= _LONG_CHARS:
+            return []
         touched = {i for start, end in spans for i in range(bisect_right(starts, start) - 1, bisect_left(starts, end))}
         suspect = [span for i, span in enumerate(pairwise(bounds)) if i in touched or span[1] - span[0] > _LONG_CHARS]
     else:
         suspect = list(pairwise(bounds))
     return [(start, end) for start, end in suspect if HIRAGANA.search(text, start, end)]
+
+
+def _runs_on(run: str) -> bool:
+    # A product's name or an address is long for another reason.
+    return len(run) - len(run.encode("ascii", "ignore")) >= _UNMARKED_CHARS or bool(_RUNS_ON.search(run))
 
 
 def unmarked_ends(text: str, starts: Iterable[int]) -> Ints:

@@ -69,6 +69,7 @@ def make_view(
     hints: Hints | None = None,
     tokens: Tokens | None = None,
     keep_tokens: bool = False,
+    with_terms: bool = True,
     sentence_starts: Sequence[int] | None = None,
     score_clauses: ClauseScorer | None = None,
 ) -> View:
@@ -78,9 +79,9 @@ def make_view(
     """
     check_length(source)
     hints = hints or Hints()
-    cleaned = clean(source, "keep" if hints.is_spoken else line_breaks, hints.blocks)
+    cleaned = clean(source, line_breaks, hints)
     if tokens is None or (cleaned.has_joins and not keep_tokens):
-        tokens = tokenize(cleaned.text)
+        tokens = tokenize(cleaned.text, with_terms=with_terms)
     else:
         tokens = replace(tokens, starts=cleaned.from_source(tokens.starts), ends=cleaned.from_source(tokens.ends))
     if sentence_starts is None:
@@ -97,6 +98,15 @@ def make_view(
     evidence = evidence_at(cleaned, hints, starts) + _declined_by_author(cleaned, starts, hints.is_spoken)
     dependencies = dict(zip(placed(cleaned, hints.dependencies), hints.dependencies.values(), strict=True))
     return View(cleaned, tokens, starts, forced, evidence, dependencies, hints)
+
+
+def view_lines(source: str, line_breaks: str, hints: Hints) -> View:
+    """A view with no tokens, whose only gaps are the author's breaks."""
+    cleaned = clean(source, line_breaks, hints)
+    starts = np.array([0, *cleaned.line_starts(Role.BREAK)] if cleaned.text else [], np.int64)
+    none = starts[:0]
+    tokens = Tokens(none, none, none, none.view(np.uint64))
+    return View(cleaned, tokens, starts, np.ones(len(starts), bool), np.zeros(len(starts)), {}, hints)
 
 
 def check_length(text: str) -> None:

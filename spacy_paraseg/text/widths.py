@@ -128,7 +128,7 @@ def is_torn(line: str, following: str) -> bool:
         return following[0].islower() and bool(ending.search(line[-30:]))
     before = line[-_CONTEXT:]
     joined = before + following[:_CONTEXT]
-    tokens = tokenize(joined)
+    tokens = tokenize(joined, with_terms=False)
     inside_word = (tokens.starts < len(before)) & (tokens.ends > len(before))
     # Two loanwords side by side read as one long unknown word.
     inside_word &= tokens.ends - tokens.starts <= _MAX_WORD_CHARS

@@ -3,6 +3,7 @@
 Built from thinc's layers, this took half of a short text's time in call overhead alone.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
@@ -10,13 +11,15 @@ from typing import Any
 import numpy as np
 
 from ...text.tokens import Ints
-from .inputs import OPS, Matrix
+from .inputs import Matrix
 
 Weights = Mapping[str, Matrix]
 
 _STRIDES = (1, 1, 2, 4)
 #: This level also sees the mean over many sentences each way, which tells it the text's style.
 _STYLE_LEVEL, _STYLE_RADIUS = 2, 32
+# OpenBLAS starts threads only for more multiplications than this.
+_ONE_THREAD_PRODUCTS, _TILE_WIDTH = 1 << 18, 16
 
 
 def weight_names(depth: int) -> list[str]:
@@ -71,9 +74,22 @@ def encode(
 
 
 def _layer(weights: Weights, level: int, rows: Matrix) -> Matrix:
-    # numpy's product is faster, but its last bits depend on the number of threads, and scores must not.
-    operands: tuple[Any, Any] = (rows, weights[f"W{level}"])
-    return np.maximum(OPS.gemm(*operands) + weights[f"b{level}"], 0)
+    product = _multiply(rows, weights[f"W{level}"])
+    product += weights[f"b{level}"]
+    return np.maximum(product, 0, out=product)
+
+
+def _multiply(rows: Matrix, matrix: Matrix) -> Matrix:
+    """A product's last bits depend on the number of threads, and scores must not. So BLAS gets it in small tiles."""
+    (count, inner), width = rows.shape, math.gcd(matrix.shape[1], _TILE_WIDTH)
+    height = max(1, min(count, _ONE_THREAD_PRODUCTS // (inner * width)))
+    product, whole = np.empty((count, matrix.shape[1]), rows.dtype), count - count % height
+    strips = matrix.reshape(inner, -1, width).transpose(1, 0, 2)
+    for part, size in ((slice(whole), height), (slice(whole, count), count - whole)):
+        if size:
+            tiles = product[part].reshape(-1, size, len(strips), width).transpose(0, 2, 1, 3)
+            np.matmul(rows[part].reshape(-1, 1, size, inner), strips, out=tiles)
+    return product
 
 
 @cache

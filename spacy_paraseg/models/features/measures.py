@@ -58,10 +58,11 @@ class _Repeats:
 
     def __init__(self, keys: Hashes, sentences: Ints) -> None:
         # A key's low bits give way to its sentence, so that one sort orders by both.
-        places, self.source = np.unique(
-            keys >> np.uint64(24) << np.uint64(22) | sentences.astype(np.uint64), return_index=True
-        )
-        places = places.astype(np.int64)
+        places = (keys >> 24 << 22).view(np.int64) | sentences
+        order = places.argsort(kind="stable")
+        places, is_new = places[order], np.ones(len(order), bool)
+        np.not_equal(places[1:], places[:-1], out=is_new[1:])
+        places, self.source = places[is_new], order[is_new]
         self.sentence = sentences[self.source]
         steps = np.full(len(places) + 1, _NEVER)
         np.minimum(places[1:] - places[:-1], _NEVER, out=steps[1:-1])
@@ -91,7 +92,7 @@ def _cohesion(words: Words) -> list[NDArray[np.float32]]:
         _PROPER[words.tags[token]],
     )
     bands = _BAND_OF.take([repeats.back, repeats.ahead], mode="clip") + [[0], [_BANDS]] + sentence * 2 * _BANDS
-    cells, weights = bands.ravel(), np.tile(subsets, 2)
+    cells, weights = bands.ravel(), np.concatenate([subsets, subsets], axis=1)
     counts = np.stack(
         [np.bincount(cells, row, n * 2 * _BANDS).reshape(n, -1) for row in weights], axis=1, dtype=np.float32
     )
