@@ -11,8 +11,8 @@ from .tokens import Tokens
 
 Range = tuple[int, int]
 
-# Brackets further apart than this are taken for two strays, unless they hold speech.
-MAX_ASIDE_CHARS = 500
+# Brackets further apart than this are taken for two strays.
+MAX_ASIDE_CHARS, MAX_SPEECH_CHARS = 500, 30_000
 _MIN_UTTERANCE_CHARS = 8
 
 _BRACKET = re.compile(rf'[{re.escape(OPENERS + CLOSERS)}"\n]')
@@ -54,7 +54,7 @@ def find_quotations(text: str) -> list[Range]:
             opened.clear()
         elif waiting := opened.get(_OPENER_OF.get(mark, "")):
             start = waiting.pop()
-            if at - start <= MAX_ASIDE_CHARS or mark in SPEECH_CLOSERS + "”":
+            if at - start <= (MAX_SPEECH_CHARS if mark in SPEECH_CLOSERS + "”" else MAX_ASIDE_CHARS):
                 while spans and spans[-1][1] > start:
                     start = min(start, spans.pop()[0])
                 spans.append((start, at + 1))

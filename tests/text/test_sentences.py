@@ -51,3 +51,7 @@ def test_stray_brackets_far_apart_protect_nothing(pieces):
 
 def test_long_speech_stays_whole(pieces):
     assert len(pieces("「" + "倉庫の在庫を数えた。" * 200 + "」", count=99)) == 1
+
+
+def test_quotation_marks_a_book_apart_are_strays(pieces):
+    assert len(pieces("「" + "倉庫の在庫を数えた。" * 3100 + "」", count=9)) == 9

@@ -59,10 +59,10 @@ class _Repeats:
     def __init__(self, keys: Hashes, sentences: Ints) -> None:
         # A key's low bits give way to its sentence, so that one sort orders by both.
         places = (keys >> 24 << 22).view(np.int64) | sentences
-        order = places.argsort(kind="stable")
+        order = places.argsort()
         places, is_new = places[order], np.ones(len(order), bool)
         np.not_equal(places[1:], places[:-1], out=is_new[1:])
-        places, self.source = places[is_new], order[is_new]
+        places, self.source = places[is_new], np.minimum.reduceat(order, is_new.nonzero()[0])
         self.sentence = sentences[self.source]
         steps = np.full(len(places) + 1, _NEVER)
         np.minimum(places[1:] - places[:-1], _NEVER, out=steps[1:-1])
@@ -93,9 +93,8 @@ def _cohesion(words: Words) -> list[NDArray[np.float32]]:
     )
     bands = _BAND_OF.take([repeats.back, repeats.ahead], mode="clip") + [[0], [_BANDS]] + sentence * 2 * _BANDS
     cells, weights = bands.ravel(), np.concatenate([subsets, subsets], axis=1)
-    counts = np.stack(
-        [np.bincount(cells, row, n * 2 * _BANDS).reshape(n, -1) for row in weights], axis=1, dtype=np.float32
-    )
+    counts = np.array([np.bincount(cells, row, n * 2 * _BANDS) for row in weights], np.float32)
+    counts = counts.reshape(len(subsets), n, -1).transpose(1, 0, 2)
     shares = 4 * counts[:, :2] / (counts[:, :2].sum(axis=2, keepdims=True) + 2)
 
     span, link = np.nonzero(repeats.ahead <= _LINK_SPANS)
