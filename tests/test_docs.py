@@ -1,6 +1,8 @@
-"""Each Python example in the docs runs, and prints what its comment lines say."""
+"""Each example in the docs runs, and one in Python prints what its comment lines say."""
 
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,9 +10,10 @@ import pytest
 from spacy_paraseg.cli import main
 
 ROOT = Path(__file__).parent.parent
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = [
     pytest.param(code, id=f"{page.name} {number}")
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for page in PAGES
     for number, code in enumerate(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
 ]
 
@@ -20,6 +23,34 @@ def test_example(code, capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"(?m)^# (.*)$", code)
+
+
+def commands_on(page):
+    """A block with a FOLDER needs the corpora. The tests of training run the lines that start with `spacy`."""
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    lines = (line for block in blocks if "FOLDER" not in block for line in block.replace("&& ", "\n").splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("paraseg ")]
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if commands_on(p) and ".ja" not in p.name], ids=lambda p: p.name)
+def test_commands(page, command, tmp_path):
+    shutil.copytree(ROOT / "assets", tmp_path / "assets", ignore=shutil.ignore_patterns("public"))
+    for arguments in commands_on(page):
+        assert command(*arguments)[0] == 0, arguments
+
+
+def test_the_japanese_readme_has_the_same_commands():
+    assert commands_on(ROOT / "README.ja.md") == commands_on(ROOT / "README.md") != []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub("(?s)```.*?```", "", page.read_text("utf-8"))
+    ):
+        assert (target := page.parent / name if name else page).exists()
+        headings = re.findall("(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
+        assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def test_the_readme_shows_what_the_command_prints(capsysbinary):

@@ -16,10 +16,11 @@ from .segments import Gaps, Prior, choose
 _FOREIGN_TRUST, _FOREIGN_PRIOR = 0.2, Prior(short_weight=1.0, long_weight=0.5, usual_chars=400)
 
 
-def gap_probabilities(view: View, log_odds: Floats) -> list[float | None]:
-    """The probability of a break at each gap: 1 where it is forced, and None at the start of the text."""
-    probabilities = np.where(view.forced, 1.0, expit(log_odds)).round(4).tolist()
-    return [None, *probabilities[1:]][: len(probabilities)]
+def gap_probabilities(view: View, log_odds: Floats, gaps: Ints | None = None) -> list[float | None]:
+    """The probability of a break at each gap, or at these: 1 where it is forced, and None at the start of the text."""
+    gaps = np.arange(len(log_odds)) if gaps is None else gaps
+    probabilities = np.where(view.forced[gaps], 1.0, expit(log_odds[gaps])).round(4).tolist()
+    return [probability if gap else None for gap, probability in zip(gaps.tolist(), probabilities, strict=True)]
 
 
 def find_paragraphs(
@@ -38,8 +39,9 @@ def find_paragraphs(
         own = gains - view.evidence
         gains, prior = _FOREIGN_TRUST * (own - own[~view.forced].mean()) + view.evidence, _FOREIGN_PRIOR
     gaps = Gaps(starts, view.forced, gains).forcing(topic_starts[1:])
-    scores = dict(zip(starts.tolist(), gap_probabilities(view, log_odds), strict=True))
     bounds = choose(view, gaps, settings, prior, edges, Limit.of(view.clean.source, settings))
+    chosen = starts.searchsorted([start for start, _ in bounds], side="right") - 1
+    scores = dict(zip(starts[chosen].tolist(), gap_probabilities(view, log_odds, chosen), strict=True))
     return [Segment(view.clean.source[start:end], start, end, scores.get(start)) for start, end in bounds]
 
 

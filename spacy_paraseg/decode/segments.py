@@ -150,7 +150,7 @@ def _lattice(
     least, short, long = settings.min_chars or 0, prior.short_weight, prior.long_weight
 
     def scorer(log: Any, places: Any, starts: Any, ends: Any, gains: Any) -> Callable[[Any, Any], Any]:
-        """Scores one segment from lists, which is quickest, or many at once from arrays."""
+        """Scores one segment from memory views, which give plain numbers quickly, or many at once from arrays."""
 
         def score(i: Any, j: Any) -> Any:
             length = places[j] - places[i]
@@ -171,7 +171,7 @@ def _lattice(
             lambda i, j: plain(i, j) + cohesion[sentences[i], (sentences[j] - sentences[i] - 1).clip(0, width - 1)],
         )
         columns[-1] = gaps.gains + cohesion[sentences[:-1], -1]
-    return Lattice(scorer(math.log, *(column.tolist() for column in columns)), reach.tolist(), band)
+    return Lattice(scorer(math.log, *(column.data for column in columns)), reach.tolist(), band)
 
 
 def _cuts_in_long_sentences(view: View, starts: list[int], limit: Limit, edges: Ints | None) -> list[int]:

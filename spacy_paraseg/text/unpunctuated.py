@@ -79,7 +79,10 @@ class Clauses:
         may_end = at_edge | (_ENDS[before] | trailing) & (_FINAL[before] | ~_HELPER[after])
         may_start = may_end & ~_LEANS[after] | disguised & (at_edge | _ENDS[before])
         may_start |= _OPENS[after] | _NOUN[before] & _POINTS[after]
-        may_start[may_start] = [text[at] not in NEVER_FIRST for at in words.starts[may_start].tolist()]
+        letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1")[words.starts]
+        # A drawn-out cry, such as ああああ, is many words to Sudachi.
+        is_stutter = (letters == np.roll(letters, 1)) & (before == after) & ~at_edge
+        may_start &= ~is_stutter & ~np.isin(letters, list(NEVER_FIRST))
         chosen = is_first | may_start
         return cls(
             words, words.starts[chosen], is_first[chosen], at_edge[chosen], np.diff(bounds)[place[kept][chosen] - 1]
