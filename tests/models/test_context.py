@@ -1,15 +1,11 @@
 import numpy as np
 import pytest
-from thinc.api import NumpyOps
 
-from spacy_paraseg.models.context import encoder
 from spacy_paraseg.models.context.encoder import encode, initial_weights
 
 
 @pytest.fixture
-def network(monkeypatch):
-    # Finite differences need float64, which BLIS refuses.
-    monkeypatch.setattr(encoder, "OPS", NumpyOps(use_blis=False))
+def network():
     random = np.random.default_rng(0)
     weights = {name: random.normal(0, 0.5, values.shape) for name, values in initial_weights(5, 6, 4, random).items()}
     return weights, random.normal(size=(50, 5)), np.array([1, 40, 9])
