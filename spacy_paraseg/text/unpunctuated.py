@@ -80,10 +80,11 @@ class Clauses:
         may_start = may_end & ~_LEANS[after] | disguised & (at_edge | _ENDS[before])
         may_start |= _OPENS[after] | _NOUN[before] & _POINTS[after]
         letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1")[words.starts]
-        is_latin = letters < "\u0250"
+        # The model has seen too few Latin words to know when one ends a sentence.
+        after_latin = (np.roll(letters, 1) < "\u0250") & ~_OPENS[after]
         # A drawn-out cry, such as ああああ, is many words to Sudachi.
         is_stutter = (letters == np.roll(letters, 1)) & (before == after) & ~at_edge
-        may_start &= ~is_stutter & ~(is_latin & np.roll(is_latin, 1)) & ~np.isin(letters, list(NEVER_FIRST))
+        may_start &= ~is_stutter & ~after_latin & ~np.isin(letters, list(NEVER_FIRST))
         chosen = is_first | may_start
         return cls(
             words, words.starts[chosen], is_first[chosen], at_edge[chosen], np.diff(bounds)[place[kept][chosen] - 1]
