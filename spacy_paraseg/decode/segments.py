@@ -115,7 +115,7 @@ def choose(
 def _reach(gaps: Gaps, limit: Limit | None, ends: list[int]) -> Ints:
     """For each unit, where a segment that starts with it must end at the latest."""
     units = np.arange(len(ends))
-    walls = np.append(np.flatnonzero(gaps.forced), len(units))
+    walls = np.concatenate([gaps.forced.nonzero()[0], [len(units)]])
     reach = walls[walls.searchsorted(units, side="right")]
     return np.clip(limit.reach(gaps.starts, ends), units + 1, reach) if limit else reach
 
@@ -145,7 +145,7 @@ def _lattice(
     cohesion: Floats | None = None,
 ) -> Lattice:
     # The prior reads lengths in the clean text, so that layout changes nothing. The limits read the source.
-    positions = view.clean.from_source(np.append(gaps.starts, ends[-1]))
+    positions = view.clean.from_source(np.concatenate([gaps.starts, ends[-1:]]))
     columns = [positions / prior.usual_chars, gaps.starts, np.array(ends), gaps.gains]
     least, short, long = settings.min_chars or 0, prior.short_weight, prior.long_weight
 

@@ -1,7 +1,7 @@
 """A text with some stretches replaced, and the map between the two."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ class Edit(NamedTuple):
     def keeping(cls, text: str, starts: Sequence[int], ends: Sequence[int], glues: Sequence[str]) -> "Edit":
         """Keep these pieces of a text, each with its glue after it."""
         pieces = [text[start:end] + glue for start, end, glue in zip(starts, ends, glues, strict=True)]
-        return cls("".join(pieces), np.array(starts), np.cumsum([0, *map(len, pieces[:-1])]))
+        return cls("".join(pieces), np.array(starts), np.array([0, *accumulate(map(len, pieces[:-1]))]))
 
     @classmethod
     def inserting(cls, text: str, offsets: Ints, mark: str) -> "Edit":

@@ -18,7 +18,7 @@ from .unpunctuated import Clauses
 #: Gives the log-odds that a sentence starts with each clause.
 ClauseScorer = Callable[[CleanText, Clauses], Floats]
 
-_QUOTED_MAIL = re.compile(r"(?m)^[>＞].*")
+_QUOTED_MAIL = re.compile(r"[>＞](?<![^\n].).*")
 _ADDRESS = re.compile(ADDRESS)
 # A long pause ends a sentence only where the words allow it.
 _MOST_FROM_A_PAUSE = 3.0

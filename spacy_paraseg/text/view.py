@@ -51,7 +51,7 @@ class View:
     def edges(self, sentences: slice) -> Ints:
         """Where each of a run's sentences starts in the clean text, and then where the run ends."""
         edges = self.starts[sentences.start : sentences.stop + 1]
-        return edges if sentences.stop < len(self.starts) else np.append(edges, len(self.clean.text))
+        return edges if sentences.stop < len(self.starts) else np.concatenate([edges, [len(self.clean.text)]])
 
     def ends_of(self, starts: list[int], end: int | None = None) -> list[int]:
         """Where the text ends, short of any whitespace, in each stretch of the source from one start to the next."""
@@ -117,6 +117,8 @@ def check_length(text: str) -> None:
 def _declined_by_author(cleaned: CleanText, starts: Ints, is_spoken: bool) -> Floats:
     """An author who paragraphs the text has already decided against the gaps in a paragraph of usual length."""
     edges = np.array([0, *cleaned.line_starts(Role.BREAK), len(cleaned.text) + 1])
+    if len(edges) == 2 and len(cleaned.text) > 2 * _SHORT_TEXT_CHARS:
+        return np.zeros(len(starts))
     lengths = np.diff(edges)
     prose = [end - start for start, end in pairwise(edges.tolist()) if is_finished(cleaned.text[start : end - 1])]
     usual, log_odds = _SHORT_TEXT_CHARS, _SHORT_TEXT_LOG_ODDS

@@ -1,7 +1,7 @@
 """What the network reads of each sentence, and how its words become vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..features.cues import CLOSING, FRAMING, OPENING, hash_cues
 from ..features.measures import measure
 from ..features.words import Words
 from ..sample import Sample
-from ..vocabulary import Keys, find, shorten
+from ..vocabulary import Keys, find_rows, shorten
 
 Matrix = NDArray[np.float32]
 
@@ -60,9 +60,9 @@ class Inputs:
 
     def looked_up(self, vocabulary: Keys) -> "Inputs":
         """The vocabulary is sorted, and its row 0 stands for all that it lacks."""
-        at, known = find(vocabulary, np.concatenate([self.cues.ravel(), self.words]))
-        rows = (at * known).astype(np.uint32)
-        return replace(self, cues=rows[: self.cues.size].reshape(self.cues.shape), words=rows[self.cues.size :])
+        rows = find_rows(vocabulary, np.concatenate([self.cues.ravel(), self.words]))
+        cues, words = rows[: self.cues.size].reshape(self.cues.shape), rows[self.cues.size :]
+        return Inputs(self.measures, cues, words, self.word_counts, self.run_lengths)
 
     def bags(self) -> tuple[Keys, NDArray[np.int32], Matrix]:
         """For all cue vectors and then all word vectors: the rows that each sums, their number, and its scale."""

@@ -6,6 +6,7 @@ from ...text.tokens import PARTICLE, Ints, tag_class
 from .words import Hashes, Words, hash_word, mix
 
 _SUBJECT_MARKER = hash_word("が")
+_NO_WORD = np.zeros(1, np.uint64)
 _COMMA = tag_class("補助記号-読点")
 _PREDICATE = tag_class("動詞-一般", "名詞-普通名詞-サ変", "形容詞-一般")
 
@@ -62,8 +63,9 @@ def hash_cues(words: Words) -> Hashes:
     places[(places < first) | (places >= stop)] = -1
     letters = words.codes.take([words.starts, words.starts + 1], mode="clip")
     depths = np.where(markers < stop, np.minimum(2 * np.log2(markers - first + 1), 10), 11)
+    hashes, tags = np.concatenate([words.hashes, _NO_WORD]), np.concatenate([words.tags, [0]])
     parts = np.concatenate(
-        [np.append(words.hashes, np.uint64(0))[places], np.append(words.tags, 0)[places], letters, depths],
+        [hashes[places], tags[places], letters, depths],
         dtype=np.uint64,
         casting="unsafe",
     )

@@ -45,7 +45,7 @@ def measure(words: Words, cues: Hashes) -> NDArray[np.float32]:
 
 def _size_and_place(words: Words) -> NDArray[np.float64]:
     chars, index = words.chars, np.arange(words.count)
-    before = np.cumsum(chars) - chars
+    before = chars.cumsum() - chars
     margins = np.array([before, before[-1] + chars[-1] - before])
     edges = index == np.array([[0], [1], [2], [words.count - 2], [words.count - 1]])
     return np.concatenate(
@@ -60,13 +60,12 @@ class _Repeats:
         # A key's low bits give way to its sentence, so that one sort orders by both.
         places = (keys >> 24 << 22).view(np.int64) | sentences
         order = places.argsort()
-        places, is_new = places[order], np.ones(len(order), bool)
-        np.not_equal(places[1:], places[:-1], out=is_new[1:])
-        places, self.source = places[is_new], np.minimum.reduceat(order, is_new.nonzero()[0])
+        places = places[order]
+        firsts = (places != np.concatenate([[-1], places[:-1]])).nonzero()[0]
+        places, self.source = places[firsts], np.minimum.reduceat(order, firsts)
         self.sentence = sentences[self.source]
-        steps = np.full(len(places) + 1, _NEVER)
-        np.minimum(places[1:] - places[:-1], _NEVER, out=steps[1:-1])
-        self.back, self.ahead = steps[:-1], steps[1:]
+        steps = np.concatenate([[_NEVER], np.minimum(places[1:] - places[:-1], _NEVER), [_NEVER]])
+        self.back, self.ahead = steps[: len(places)], steps[1 : len(places) + 1]
         #: How many sentences nearby hold the key.
         self.frequency = places.searchsorted(places + 30, side="right") - places.searchsorted(places - 30)
 
@@ -74,7 +73,7 @@ class _Repeats:
 def _cohesion(words: Words) -> list[NDArray[np.float32]]:
     """How far away content words and kanji come again, and how many such links cross the gap before the sentence."""
     n, content = words.count, words.content
-    kanji = np.flatnonzero((words.codes >= 0x4E00) & (words.codes < 0xA000))
+    kanji = ((words.codes >= 0x4E00) & (words.codes < 0xA000)).nonzero()[0]
     keys = np.concatenate([words.hashes[content], mix(words.codes[kanji] << np.uint64(24))])
     repeats = _Repeats(
         keys, np.concatenate([words.sentence[content], words.starts.searchsorted(kanji, side="right") - 1])
@@ -97,18 +96,18 @@ def _cohesion(words: Words) -> list[NDArray[np.float32]]:
     counts = counts.reshape(len(subsets), n, -1).transpose(1, 0, 2)
     shares = 4 * counts[:, :2] / (counts[:, :2].sum(axis=2, keepdims=True) + 2)
 
-    span, link = np.nonzero(repeats.ahead <= _LINK_SPANS)
+    span, link = divmod((repeats.ahead <= _LINK_SPANS).ravel().nonzero()[0], len(sentence))
     opens = (2 * span + is_word[link]) * (n + 1) + sentence[link] + 1
     strength, size = rarity[link] / np.sqrt(repeats.ahead[link]), 2 * len(_LINK_SPANS) * (n + 1)
     changes = np.bincount(opens, strength, size) - np.bincount(opens + repeats.ahead[link], strength, size)
-    crossing = np.cumsum(changes.reshape(-1, n + 1), axis=1)[:, :n].T
+    crossing = changes.reshape(-1, n + 1).cumsum(axis=1)[:, :n].T
     return [np.log1p(counts).reshape(n, -1), shares.reshape(n, -1), np.log1p(crossing, dtype=np.float32)]
 
 
 def _echoes(cues: Hashes) -> NDArray[np.float64]:
     """How near the same opening, ending or topic comes again."""
     echoed = cues[:, _ECHOED]
-    repeats = _Repeats(echoed.ravel(), np.repeat(np.arange(len(cues)), len(_ECHOED)))
+    repeats = _Repeats(echoed.ravel(), np.arange(len(cues)).repeat(len(_ECHOED)))
     echoes = np.zeros((echoed.size, 5))
     back, ahead = repeats.back, repeats.ahead
     echoes[repeats.source] = np.array([1 / back, 1 / ahead, back < 20, ahead < 20, np.log(repeats.frequency) / 2]).T

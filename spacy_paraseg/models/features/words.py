@@ -15,6 +15,7 @@ from ..sample import Sample
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
+_TRUE = np.ones(1, bool)
 # No real run of sentences is this long, and one that is would take gigabytes to read whole.
 _MOST_CHARS, _KEPT_AT_EACH_END = 1_000_000, 200
 
@@ -50,7 +51,7 @@ def _fold(text: str) -> Hashes:
 def _hash_tokens(codes: Hashes, starts: Ints, ends: Ints) -> Hashes:
     # A word is the sum of its first character and its character pairs, which needs no loop over words.
     pairs = np.zeros(len(codes), np.uint64)
-    np.cumsum(mix(codes[:-1] << _HALF | codes[1:]), out=pairs[1:])
+    mix(codes[:-1] << _HALF | codes[1:]).cumsum(out=pairs[1:])
     return mix(pairs[ends - 1] - pairs[starts] + codes[starts])
 
 
@@ -90,9 +91,9 @@ class Words:
         #: For each sentence: its offset, and its tokens, `first[i] : stop[i]`.
         self.starts: Ints = starts - self.offset
         self.first: Ints = self.token_starts.searchsorted(self.starts)
-        self.stop: Ints = np.append(self.first[1:], len(self.tags))
+        self.stop: Ints = np.concatenate([self.first[1:], [len(self.tags)]])
         #: For each token: its sentence. For each sentence: its length without whitespace.
-        self.sentence: Ints = np.repeat(np.arange(self.count), self.stop - self.first)
+        self.sentence: Ints = np.arange(self.count).repeat(self.stop - self.first)
         self.chars = np.bincount(self.sentence, token_ends - self.token_starts, self.count)
 
     @cached_property
@@ -103,16 +104,16 @@ class Words:
     @cached_property
     def content(self) -> Ints:
         """The indices of the words that carry a subject."""
-        return np.flatnonzero(CONTENT[self.tags])
+        return CONTENT[self.tags].nonzero()[0]
 
     def first_where(self, wanted: NDArray[np.bool_]) -> Ints:
         """Each sentence's first wanted token, or its `stop` if it has none."""
-        found = np.append(np.flatnonzero(wanted), len(wanted))
+        found = np.concatenate([wanted, _TRUE]).nonzero()[0]
         return np.minimum(found[found.searchsorted(self.first)], self.stop)
 
     def last_where(self, wanted: NDArray[np.bool_]) -> Ints:
         """Each sentence's last wanted token, or an index before its `first` if it has none."""
-        found = np.append(-1, np.flatnonzero(wanted))
+        found = np.concatenate([_TRUE, wanted]).nonzero()[0] - 1
         return found[found.searchsorted(self.stop) - 1]
 
 
