@@ -83,8 +83,10 @@ def load(model: ModelName = "maxent", *, topics: bool = False, method: str | Non
     if not isinstance(segmenter.settings.tokenizer, str | None):
         raise ValueError("a pipeline keeps its settings in its config, so tokenizer must be a name or a path, as a str")
     nlp.get_pipe_config(name).update(asdict(segmenter.settings))
-    if (max_chars := segmenter.settings.max_chars) and isinstance(nlp.tokenizer, tokenizer.Tokenizer):
-        nlp.tokenizer.max_token_chars = min(nlp.tokenizer.max_token_chars, max_chars)
+    if (own := segmenter.settings).limits and isinstance(nlp.tokenizer, tokenizer.Tokenizer):
+        # A character can be four of an embedding model's tokens.
+        room = [own.max_chars, own.max_tokens and max(1, own.max_tokens // 4 - 1)]
+        nlp.tokenizer.max_token_chars = min(nlp.tokenizer.max_token_chars, *filter(None, room))
         nlp.config["nlp"]["tokenizer"]["max_token_chars"] = nlp.tokenizer.max_token_chars
     return nlp
 
@@ -126,7 +128,8 @@ class Splitter:
         """Without `with_gaps` only the segments are wanted, so a text that stays whole is not even tokenised."""
         segmenter, for_topics, settings = self.segmenter, self._for_topics, self.settings
         reading, topics = readers.read(text, format), None
-        if not (with_gaps or for_topics) and segmenter.leaves_whole(len(reading.text), reading.hints, settings):
+        needs_words = with_gaps or for_topics or settings.max_tokens
+        if not needs_words and segmenter.leaves_whole(len(reading.text), reading.hints, settings):
             sample = Sample(view_lines(reading.text, settings.line_breaks, reading.hints))
         else:
             sample = self._view(reading, segmenter, settings)

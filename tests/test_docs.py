@@ -48,7 +48,8 @@ def test_links_lead_somewhere(page):
     for name, anchor in re.findall(
         r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub("(?s)```.*?```", "", page.read_text("utf-8"))
     ):
-        assert (target := page.parent / name if name else page).exists()
+        target = page.parent / name if name else page
+        assert target.exists()
         headings = re.findall("(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
         assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 

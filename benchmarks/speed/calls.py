@@ -20,7 +20,7 @@ from spacy_paraseg.text.sudachi import analyse
 BASELINE = '`spacy.blank("ja")`, only tokenising'
 ROUNDS = 3
 # The characters that a contender gets of each input in a round.
-_MANY, _SOME, _FEW = 250_000, 15_000, 3_000
+_MANY, _SOME, _FEW = 250_000, 10_000, 2_000
 
 
 def _each(function):
@@ -49,7 +49,7 @@ def _contenders(chosen):
         pipe = ginza.create_pipe(f"para_{model}")
         yield f"GiNZA with {model}", _FEW, lambda texts, pipe=pipe: deque(pipe.pipe(ginza.pipe(texts)), 0)
     for peer, chars in ((peers.RECURSIVE, _MANY), (peers.SEMANTIC, _FEW)):
-        yield peer, chars, _each(peers.make(peer, chosen[peer, "paragraphs"], for_timing=True))
+        yield peer, chars, _each(peers.make(peer, for_timing=True, **chosen[peer, "paragraphs"]))
 
 
 def compare(inputs, chosen):

@@ -15,7 +15,7 @@ def draw(points, file):
             axes.scatter(speed, score, color=colour, s=45)
             offset = (0, -15 if name == "svm" else 8)
             axes.annotate(name, (speed, score), offset, textcoords="offset points", ha="center", color=colour)
-        axes.set(xscale="log", xlabel="characters a second on articles, one core", ylabel=label, xlim=(3e2, 3e8))
+        axes.set(xscale="log", xlabel="characters a second on articles, one core", ylabel=label, xlim=(1e2, 3e8))
         axes.set_ylim(-0.05, max(score for *_, score in own) * 1.2)
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.spines[["top", "right"]].set_visible(False)

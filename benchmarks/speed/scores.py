@@ -1,5 +1,6 @@
 """Each splitter's quality, on the same samples."""
 
+from functools import partial
 from statistics import mean
 
 import peers
@@ -10,7 +11,7 @@ from spacy_paraseg.evaluation.measures import score
 from spacy_paraseg.settings import MODELS
 
 # For each unit: its corpora, its measure, and the characters to take from each corpus's dev and test split.
-_TASKS = {"paragraphs": (CORPORA, "mcc", 15_000, 50_000), "topics": (["news-mixed"], "f", 50_000, 100_000)}
+_TASKS = {"paragraphs": (CORPORA, "mcc", 12_000, 40_000), "topics": (["news-mixed"], "f", 40_000, 80_000)}
 
 
 def compare(data):
@@ -23,9 +24,8 @@ def compare(data):
             if (model == "hmm") == (unit == "topics"):
                 scores[model, unit] = _score(_ours(model), test, unit, measure)
         for peer in (peers.RECURSIVE, peers.SEMANTIC):
-            tried = [(_score(peers.make(peer, s), dev, unit, measure), s) for s in peers.settings_to_try(peer)]
-            chosen[peer, unit] = max(tried, key=lambda found: found[0])[1]
-            scores[peer, unit] = _score(peers.make(peer, chosen[peer, unit]), test, unit, measure)
+            chosen[peer, unit] = peers.tune(peer, partial(_score, samples=dev, unit=unit, measure=measure))
+            scores[peer, unit] = _score(peers.make(peer, **chosen[peer, unit]), test, unit, measure)
     return scores, chosen
 
 

@@ -20,6 +20,10 @@ def sample(found, chars):
     return short[:: max(1, sum(document.chars for document in short) // chars)]
 
 
+def _opening(text, chars):
+    return text[: text.rfind("。", 0, chars) + 1 or chars]
+
+
 def make_inputs(data):
     texts = {corpus: [document.text for document in documents(data, corpus)] for corpus in CORPORA}
     fiction, random = "".join(texts["fiction"]), Random(0)
@@ -28,7 +32,8 @@ def make_inputs(data):
     records = ("".join(sentences[at : at + size]) for at, size in zip(starts, cycle(range(1, 6))))
     articles = random.sample(texts["news"], len(texts["news"]))
     return {
-        "a tweet": [text[: text.rfind("。", 0, TWEET_CHARS) + 1 or TWEET_CHARS] for text in reversed(articles)],
+        "a tweet": [_opening(text, TWEET_CHARS) for text in reversed(articles)],
+        "a long post": [_opening(text, 2 * TWEET_CHARS) for text in texts["speech"]],
         "an article": articles,
         "a book": [fiction[at : at + BOOK_CHARS] for at in range(0, len(fiction) - BOOK_CHARS, BOOK_CHARS)],
         "short records": list(islice(records, RECORDS)),

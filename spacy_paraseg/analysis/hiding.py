@@ -8,11 +8,9 @@ import numpy as np
 from ..models.features.words import Words
 from ..models.sample import Sample
 from ..pipeline.component import Segmenter
-from ..text.tokens import tag_class
+from ..text.tokens import PUNCTUATION
 from .probes import Word, ask, blank, words_of
 from .wording import BASELINE, Contribution, Wording, side
-
-_MARK = tag_class("補助記号-句点", "補助記号-読点")
 
 
 def weigh_by_hiding(segmenter: Segmenter, sample: Sample, gap: int, whole: float, reach: int) -> list[Contribution]:
@@ -44,7 +42,7 @@ def weigh_by_hiding(segmenter: Segmenter, sample: Sample, gap: int, whole: float
 
 
 def _hide(word: Word) -> Word:
-    return word if _MARK[word.tag] else blank(len(word.text))
+    return word if PUNCTUATION[word.tag] else blank(len(word.text))
 
 
 def _shapley(shown: np.ndarray) -> np.ndarray:

@@ -1,21 +1,20 @@
 """The files that a command's arguments name, and the format of each."""
 
 import glob
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
-from ..formats.folders import files_below, suffix_of
+from ..formats.folders import TEXT_SUFFIXES, files_below, suffix_of
 
 STDIN = Path("-")
-FORMAT_OF_SUFFIX = {
-    **dict.fromkeys([".txt", ".text"], "text"),
-    **dict.fromkeys([".md", ".markdown"], "markdown"),
-    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-    **{".srt": "srt", ".vtt": "vtt", ".json": "whisper"},
-}
+FORMAT_OF_SUFFIX = TEXT_SUFFIXES | {".srt": "srt", ".vtt": "vtt", ".json": "whisper"}
+#: A file that marks an output folder inside an input folder, so that the next run doesn't read it.
+OUTPUT_MARK = ".paraseg-output"
 # Read as plain text, these would be garbled, or have their rows and tags divided and joined like prose.
 _UNREAD_SUFFIXES = {".html", ".htm", ".pdf", ".docx", ".csv", ".tsv"}
 _WILDCARD = re.compile(r"[*?\[]")
@@ -26,6 +25,8 @@ class Input(NamedTuple):
     format: str
     #: The folder that was named, or that its pattern starts from; or else its own.
     home: Path
+    #: Whether it was found there, and not named.
+    was_found: bool
 
     @property
     def name(self) -> str:
@@ -39,7 +40,9 @@ def find_inputs(
     found: dict[Path, Input] = {}
     for name in names or [STDIN]:
         for path, home in _expand(name, output and output.resolve(), tell):
-            found.setdefault(path.parent.resolve() / path.name, Input(path, format_of(path, given_format), home))
+            found.setdefault(
+                path.parent.resolve() / path.name, Input(path, format_of(path, given_format), home, path != name)
+            )
     return list(found.values())
 
 
@@ -52,8 +55,8 @@ def format_of(path: Path, given: str | None) -> str:
 def _expand(name: Path, output: Path | None, tell: Callable[[str], None]) -> Iterator[tuple[Path, Path]]:
     is_pattern = not name.exists() and _WILDCARD.search(str(name))
     if not is_pattern and not name.is_dir():
-        if name != STDIN:
-            name.stat()
+        if name != STDIN and S_ISREG(name.stat().st_mode) and is_standard_output(str(name)):
+            raise ValueError(f"{name}: is also standard output; give --output to replace it")
         yield name, name.parent
         return
     # Windows has no shell that expands a pattern, and any shell has a limit on their number.
@@ -61,8 +64,10 @@ def _expand(name: Path, output: Path | None, tell: Callable[[str], None]) -> Ite
     matches = sorted(map(Path, glob.glob(str(name), recursive=True))) if is_pattern else [name]  # noqa: PTH207
     named = [match for match in matches if not match.is_dir()]
     below = [file for match in matches if match.is_dir() for file in files_below(match)]
-    if output and not home.resolve().is_relative_to(output):
-        named, below = ([f for f in files if not f.resolve().is_relative_to(output)] for files in (named, below))
+    earlier = (
+        output if output and (output / OUTPUT_MARK).exists() and not home.resolve().is_relative_to(output) else None
+    )
+    named, below = ([file for file in files if not _is_output(file, earlier)] for files in (named, below))
     files = named + [file for file in below if suffix_of(file) in FORMAT_OF_SUFFIX]
     if not files:
         lack = "no file matches" if is_pattern else f"the folder has no file that ends in {', '.join(FORMAT_OF_SUFFIX)}"
@@ -70,3 +75,11 @@ def _expand(name: Path, output: Path | None, tell: Callable[[str], None]) -> Ite
     if others := sorted(set(below) - set(files)):
         tell(f"{name}: files of other kinds are not read: {len(others):,}, such as {others[0].name}")
     yield from ((file, home) for file in files)
+
+
+def _is_output(file: Path, folder: Path | None) -> bool:
+    return bool(folder and file.resolve().is_relative_to(folder)) or is_standard_output(str(file))
+
+
+def is_standard_output(name: str) -> bool:
+    return name == "-" or (Path(name).exists() and os.path.samestat(Path(name).stat(), os.fstat(1)))

@@ -1,5 +1,6 @@
 """Writing the outcomes, and reporting the documents that failed."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from ..formats.files import write_whole
 from ..formats.writers.html import HEAD
-from .inputs import Input
+from .inputs import STDIN, Input
 from .job import Outcome
 from .records import Record
 
@@ -35,9 +36,19 @@ class Outputs:
                 sys.stdout.buffer.write(document)
                 sys.stdout.buffer.flush()
             return
+        sources = {target: source for source, target in targets.items()}
         for target, own in groupby(results, lambda result: targets[result[0].source]):
             with suppress(_NotWholeError):
+                failed = self.failed
                 write_whole(target, self._documents(own, target))
+                if self.failed > failed and target.is_file():
+                    self._backdate(target, sources[target])
+
+    @staticmethod
+    def _backdate(target: Path, source: Input) -> None:
+        """An output that lacks a record must not pass for done, so it is made no newer than its input."""
+        if source.path != STDIN:
+            os.utime(target, ns=(time := source.path.stat().st_mtime_ns, time))
 
     def _documents(self, results: Iterable[tuple[Record, Outcome]], target: Path | None) -> Iterator[bytes]:
         between, written, failed, would_lose = _OPENING.get(self.to, b""), self.written, self.failed, False

@@ -2,30 +2,29 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..formats.folders import is_gzipped, suffix_of
+from ..formats.folders import TEXT_SUFFIXES, is_gzipped, suffix_of
 from ..settings import EXTRACTED_FORMATS
-from .inputs import STDIN, Input
+from .inputs import OUTPUT_MARK, STDIN, Input
 
 SUFFIXES = {"text": ".txt", "markdown": ".md", "jsonl": ".jsonl", "html": ".html"}
-_OTHER_SUFFIXES = {".markdown": "markdown", ".ndjson": "jsonl", ".htm": "html"}
+_FORMAT_OF_SUFFIX = TEXT_SUFFIXES | {".html": "html", ".htm": "html"}
 
 
 def format_to_write(output: str) -> str:
-    return ({suffix: to for to, suffix in SUFFIXES.items()} | _OTHER_SUFFIXES).get(suffix_of(Path(output)), "text")
+    return _FORMAT_OF_SUFFIX.get(suffix_of(Path(output)), "text")
 
 
-def is_standard_output(output: str) -> bool:
-    """Replacing /dev/stdout would lose what a file that it appends to already holds."""
-    return output == "-" or (Path(output).exists() and os.path.samestat(Path(output).stat(), os.fstat(1)))
-
-
-def find_targets(inputs: Sequence[Input], name: str, to: str, *, is_one_file: bool) -> dict[Input, Path]:
-    """Refuses what would lose data. `is_one_file` is whether the arguments named just a file, and not a set of them."""
-    output = Path(name)
-    if not output.is_dir() and not name.endswith(("/", os.sep)) and (is_one_file or _names_a_file(output)):
+def find_targets(inputs: Sequence[Input], name: str, to: str) -> dict[Input, Path]:
+    """Refuses what would lose data."""
+    output, is_one_file = Path(name), len(inputs) == 1 and not inputs[0].was_found
+    if (
+        not output.is_dir()
+        and not name.endswith(("/", os.sep))
+        and (is_one_file or suffix_of(output) in _FORMAT_OF_SUFFIX)
+    ):
         targets = dict.fromkeys(inputs, output)
     elif any(source.path == STDIN for source in inputs):
         raise ValueError(f"{output}: standard input has no name to take in a folder")
@@ -46,13 +45,26 @@ def find_targets(inputs: Sequence[Input], name: str, to: str, *, is_one_file: bo
     return targets
 
 
-def is_done(source: Input, target: Path) -> bool:
+def mark_if_inside(targets: Mapping[Input, Path], name: str) -> None:
+    """Mark an output folder that lies inside a folder that was searched, unless it holds originals."""
+    output = Path(name).resolve()
+    homes = {home.resolve() for home in {source.home for source in targets if source.was_found}}
+    is_folder = all(target != Path(name) for target in targets.values())
+    holds_input = any(source.path.resolve().is_relative_to(output) for source in targets)
+    if is_folder and not holds_input and homes.intersection(output.parents):
+        output.mkdir(parents=True, exist_ok=True)
+        (output / OUTPUT_MARK).touch()
+
+
+def not_done(targets: Mapping[Input, Path]) -> list[Input]:
     """A target is only ever written whole, so one that is newer than its input is finished."""
-    return source.path != STDIN and target.is_file() and target.stat().st_mtime_ns > source.path.stat().st_mtime_ns
+    if len(set(targets.values())) < len(targets) or any(source.path == STDIN for source in targets):
+        raise ValueError("--skip-done needs files to read, and an output file for each")
+    return [s for s, target in targets.items() if not target.is_file() or _changed_at(target) <= _changed_at(s.path)]
 
 
-def _names_a_file(output: Path) -> bool:
-    return suffix_of(output) in {*SUFFIXES.values(), *_OTHER_SUFFIXES}
+def _changed_at(path: Path) -> int:
+    return path.stat().st_mtime_ns
 
 
 def _mirrored(inputs: Sequence[Input], output: Path, to: str) -> dict[Input, Path]:
@@ -62,12 +74,15 @@ def _mirrored(inputs: Sequence[Input], output: Path, to: str) -> dict[Input, Pat
     renamed = {source: _renamed(place, source.format, to) for source, place in places.items()}
     # A recogniser writes talk.srt beside talk.json, and their outputs must not be one file.
     uses = Counter(str(target).lower() for target in renamed.values())
+    own = {source.path.resolve() for source in inputs}
     targets = {
-        source: target if uses[str(target).lower()] == 1 or target == places[source] else _extended(places[source], to)
+        source: _extended(places[source], to)
+        if uses[str(target).lower()] > 1 and target != places[source] and target.resolve() not in own
+        else target
         for source, target in renamed.items()
     }
     if shared := [target for target, count in Counter(targets.values()).items() if count > 1]:
-        raise ValueError(f"{shared[0]}: the outputs of two inputs would overwrite each other")
+        raise ValueError(f"{shared[0]}: the outputs of two inputs would overwrite each other; name another folder")
     return targets
 
 

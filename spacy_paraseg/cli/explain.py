@@ -1,11 +1,13 @@
 """With a file: why each of its breaks is made. With none: the model's strongest cues, or its topic states."""
 
 import argparse
+import gzip
 import sys
 from pathlib import Path
 from typing import Any
 
 from ..batch.inputs import format_of
+from ..formats.folders import is_gzipped
 from ..settings import FORMATS
 from .arguments import encoding, not_empty
 from .corpus import show_progress
@@ -50,13 +52,17 @@ def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
     from ..formats.files import read_text
     from ..formats.tables import write_json
 
-    with sys.stdin.buffer if options.file == "-" else path.open("rb") as stream:
+    with sys.stdin.buffer if options.file == "-" else _open(path) as stream:
         try:
             text = read_text(stream, options.encoding)
             breaks = explain(text, model=options.model, format=source_format, **settings)
-        except ValueError as error:
+        except (ValueError, EOFError) as error:
             raise ValueError(f"{path}: {error}") from error
     return write_json(breaks) if options.json else write_breaks(breaks, options.top or _TOP_FOR_BREAKS)
+
+
+def _open(path: Path) -> Any:
+    return gzip.open(path) if is_gzipped(path) else path.open("rb")
 
 
 def _explain_model(options: argparse.Namespace) -> str:

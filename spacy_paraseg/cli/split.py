@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..batch.inputs import STDIN, Input, find_inputs
-from ..batch.targets import SUFFIXES, find_targets, format_to_write, is_done, is_standard_output
+from ..batch.inputs import STDIN, Input, find_inputs, is_standard_output
+from ..batch.targets import SUFFIXES, find_targets, format_to_write, mark_if_inside, not_done
 from ..settings import FORMATS, MODELS
 from .arguments import encoding, not_empty
 from .settings import add_model_arguments, given_settings
@@ -42,16 +42,17 @@ def run(options: argparse.Namespace) -> int:
     given_settings(options)
     if options.jobs < 0:
         raise ValueError(f"--jobs must be 0 or more, not {options.jobs}")
+    # Replacing /dev/stdout would lose what a file that it appends to already holds.
     output = None if is_standard_output(options.output or "-") else options.output
     to = options.to or format_to_write(output or "")
     inputs = find_inputs(options.files, options.source_format, output and Path(output), _tell)
-    is_one_file = [source.path for source in inputs] == (options.files or [STDIN]) and len(inputs) == 1
-    targets = find_targets(inputs, output, to, is_one_file=is_one_file) if output else None
+    targets = find_targets(inputs, output, to) if output else None
     if options.skip_done:
         if targets is None:
             raise ValueError("--skip-done needs --output")
-        unfinished = {target for source, target in targets.items() if not is_done(source, target)}
-        inputs = [source for source in inputs if targets[source] in unfinished]
+        inputs = not_done(targets)
+    if targets:
+        mark_if_inside(targets, output or "")
 
     # Imported late, so that help and mistakes don't wait for spaCy.
     from ..batch.outputs import Outputs

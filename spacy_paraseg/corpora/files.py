@@ -14,7 +14,7 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from ..formats.files import read_text
-from ..formats.folders import files_below, is_gzipped, is_hidden, suffix_of
+from ..formats.folders import TEXT_SUFFIXES, files_below, is_gzipped, is_hidden, suffix_of
 from ..formats.readers.aozora import is_aozora
 from ..models.progress import logger
 from ..settings import CORPUS_FORMATS
@@ -25,12 +25,7 @@ from .texts import is_article, read_article, read_plain, read_work
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
-_FORMATS = {
-    **dict.fromkeys([".txt", ".text"], "text"),
-    **dict.fromkeys([".md", ".markdown"], "markdown"),
-    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-    ".spacy": "docbin",
-}
+_FORMATS = TEXT_SUFFIXES | {".spacy": "docbin"}
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 _NOT_CORPUS = re.compile(r"(?i)(?:licen[cs]e|readme|changes)\.txt$")
 _SPLIT = re.compile(r"(?i)(train|dev|test)\.(?:jsonl|ndjson|spacy)")

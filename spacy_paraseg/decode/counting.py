@@ -1,7 +1,7 @@
 """Counting an embedding model's tokens."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ def token_counter(tokenizer: Any) -> Counter:
     def count(text: str) -> int:
         # Tokenizers refuse half of a surrogate pair.
         tokens = encode(text.encode(errors="replace").decode())
+        # Calling a tokenizer of transformers gives several lists.
+        tokens = tokens["input_ids"] if isinstance(tokens, Mapping) else tokens
         return len(tokens) if hasattr(tokens, "__len__") else int(tokens)
 
     return count

@@ -45,6 +45,16 @@ class Limit:
             reach = np.minimum(reach, through.searchsorted(before + self._tokens, side="right"))
         return reach
 
+    def tighten(self, reach: Ints, starts: list[int], ends: list[int]) -> Ints:
+        """The same by counting, which is slower but holds whatever the tokenizer."""
+        exact, j = reach.copy(), 0
+        for i, most in enumerate(reach.tolist()):
+            j = max(j, i + 1)
+            while j < most and self.allows(starts[i], ends[j]):
+                j += 1
+            exact[i] = j
+        return exact
+
     def _tokens_in(self, start: int, end: int) -> int:
         if (start, end) not in self._counts:
             self._counts[start, end] = max(0, self._count(self._text[start:end]) - self._marks)

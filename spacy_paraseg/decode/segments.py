@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from .limit import Limit
 _SHORTFALL_COST = 1000.0
 _DENSITY_TOLL = 100.0
 _MAX_LOG_ODDS = 30.0
+_QUICK_ATTEMPTS = 4
 # A cut of one kind costs as much as eight of the next better kind.
 _CUT_GAINS = -np.array([8.0 ** (kind - Cut.FULL_STOP) for kind in Cut])
 
@@ -100,16 +101,20 @@ def choose(
     starts = gaps.starts.tolist()
     ends = view.ends_of(starts)
     reach = _reach(gaps, limit, ends)
-    while True:
+    for attempt in count(1):
         path = _search(
             _lattice(view, gaps, ends, reach, settings, prior, cohesion), settings, int(gaps.forced.sum()) - 1
         )
         # A segment may have more tokens than its sentences have apart. Then it is ruled out, and we search again.
         over = [(i, j) for i, j in pairwise(path) if limit and j > i + 1 and not limit.allows(starts[i], ends[j - 1])]
-        if not over:
-            return [(starts[i], ends[j - 1]) for i, j in pairwise(path)]
+        if not (limit and over):
+            break
+        if attempt == _QUICK_ATTEMPTS:
+            reach = limit.tighten(reach, starts, ends)
+            continue
         reach[[i for i, _ in over]] = [j - 1 for _, j in over]
         reach = np.minimum.accumulate(reach[::-1])[::-1]
+    return [(starts[i], ends[j - 1]) for i, j in pairwise(path)]
 
 
 def _reach(gaps: Gaps, limit: Limit | None, ends: list[int]) -> Ints:

@@ -8,11 +8,11 @@ import numpy as np
 from ..api import Splitter
 from ..corpora.document import Document
 from ..models.progress import logger, progress
-from ..text.tokens import Floats, Ints
+from ..text.tokens import Flags, Floats, Ints
 from . import genres
 from .measures import measure
 from .significance import bootstrap, sign_test, wins_and_losses
-from .tally import Gaps, Marks, tally
+from .tally import Gaps, tally
 
 
 class _Guess(NamedTuple):
@@ -28,7 +28,7 @@ class _Guess(NamedTuple):
 class _Result(NamedTuple):
     #: Each count, with a value for each document.
     counts: dict[str, Floats]
-    are_right: Marks
+    are_right: Flags
 
     @property
     def scores(self) -> dict[str, float]:

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import bdtrc
 
-from ..text.tokens import Floats
+from ..text.tokens import Flags, Floats
 from .measures import measure
-from .tally import Marks
 
 RESAMPLES = 2000
 #: With fewer documents a bootstrap gives intervals that are far too narrow.
@@ -17,7 +16,7 @@ FEWEST_DOCUMENTS = 5
 Counts = Mapping[str, Floats]
 
 
-def wins_and_losses(ours: Marks, theirs: Marks) -> tuple[int, int]:
+def wins_and_losses(ours: Flags, theirs: Flags) -> tuple[int, int]:
     """Given where each of two models is right: at how many gaps only the first is, and only the second."""
     return int((ours > theirs).sum()), int((ours < theirs).sum())
 

@@ -5,11 +5,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..text.tokens import Floats, Ints
-
-Marks = NDArray[np.bool_]
+from ..text.tokens import Flags, Floats, Ints
 
 #: The k of each D_k, and the u of D_e, as Tajima has them.
 DISTANCES, DECAY = (2, 4, 6, 8, 16), 0.2
@@ -25,10 +22,10 @@ class Gaps(NamedTuple):
     """A text's gaps, found by a rule that no model has a say in: after each full stop, and at each true break."""
 
     offsets: Ints
-    true: Marks
-    after_stop: Marks
+    true: Flags
+    after_stop: Flags
     #: The gaps at which single decisions are judged.
-    judged: Marks
+    judged: Flags
     unit: str
 
     @classmethod
@@ -47,7 +44,7 @@ class Gaps(NamedTuple):
         """The index of the gap that is nearest to each break."""
         return np.searchsorted((self.offsets[:-1] + self.offsets[1:]) / 2, breaks)
 
-    def are_right(self, breaks: Ints) -> Marks:
+    def are_right(self, breaks: Ints) -> Flags:
         """Whether each judged gap was decided rightly."""
         return (np.isin(self.offsets, breaks) == self.true)[self.judged]
 
@@ -76,28 +73,28 @@ def tally(gaps: Gaps, breaks: Ints) -> dict[str, float]:
     }
 
 
-def _widened(marks: Marks) -> Marks:
+def _widened(marks: Flags) -> Flags:
     padded = np.pad(marks, 1)
     return padded[:-2] | marks | padded[2:]
 
 
-def windows(true: Marks, guessed: Marks) -> dict[str, float]:
+def windows(true: Flags, guessed: Flags) -> dict[str, float]:
     """For Pk and WindowDiff. A window is k gaps: half the mean true segment, in sentences, and at least 2."""
     k = max(2, round((len(true) + 1) / (int(true.sum()) + 1) / 2))
     ours, theirs = (totals[k:] - totals[:-k] for totals in (_numbered(guessed), _numbered(true)))
     return {"pk": ((ours > 0) != (theirs > 0)).sum(), "window_diff": (ours != theirs).sum(), "windows": len(ours)}
 
 
-def _numbered(breaks: Marks) -> Ints:
+def _numbered(breaks: Flags) -> Ints:
     """Each sentence's segment."""
     return np.append(0, breaks.cumsum())
 
 
-def _pairs(true: Marks, guessed: Marks) -> dict[str, float]:
+def _pairs(true: Flags, guessed: Flags) -> dict[str, float]:
     """For D_k and D_e: pairs of sentences, and those that both divisions put together or both keep apart."""
     distances = np.arange(_FARTHEST)
 
-    def together(breaks: Marks) -> Floats:
+    def together(breaks: Flags) -> Floats:
         segments_by_length = np.bincount(np.bincount(_numbered(breaks)))
         lengths = np.flatnonzero(segments_by_length)
         return segments_by_length[lengths] @ (lengths[:, None] - distances).clip(0)
@@ -108,7 +105,7 @@ def _pairs(true: Marks, guessed: Marks) -> dict[str, float]:
     return {name + kind: counts @ w for name, w in weights.items() for kind, counts in (("", agreed), ("_of", pairs))}
 
 
-def _matched_sentences(true: Marks, guessed: Marks) -> int:
+def _matched_sentences(true: Flags, guessed: Flags) -> int:
     """The most sentences that are in the same segment in both, when segments are paired off one to one."""
     firsts = np.append(0, np.flatnonzero(true | guessed) + 1)
     sizes = np.diff(firsts, append=len(true) + 1)

@@ -58,7 +58,7 @@ def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    # The content waits in a file with no name, so a run that is killed leaves nothing behind.
+    # The content waits in a file with no name, so a run that is killed meanwhile leaves nothing behind.
     with tempfile.TemporaryFile(dir=target.parent) as waiting:
         waiting.writelines(chunks)
         waiting.seek(0)

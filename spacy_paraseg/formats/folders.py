@@ -1,7 +1,14 @@
-"""The files below a folder."""
+"""The files below a folder, and what their names say."""
 
 import os
 from pathlib import Path, PurePath
+
+#: The formats that both splitting and training read.
+TEXT_SUFFIXES = {
+    **dict.fromkeys([".txt", ".text"], "text"),
+    **dict.fromkeys([".md", ".markdown"], "markdown"),
+    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
+}
 
 
 def files_below(folder: Path) -> list[Path]:

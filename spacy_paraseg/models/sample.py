@@ -1,12 +1,15 @@
 """What a model reads: a view, and in training the answers."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..text.clean import CleanText
+from ..text.edits import Edit
+from ..text.hints import Hints
 from ..text.sentences import skip_space
 from ..text.tokens import Ints
 from ..text.view import View
@@ -14,6 +17,7 @@ from ..text.view import View
 # Long documents are read a run of sentences at a time, with a margin for context, so that memory stays level.
 RUN_SENTENCES = 2000
 _MARGIN_SENTENCES = 100
+_MOST_RUN_CHARS, _KEPT_AT_EACH_END = 1_000_000, 200
 
 
 class TrueTopics(NamedTuple):
@@ -49,6 +53,22 @@ class Sample:
             first = max(0, start - _MARGIN_SENTENCES)
             read = slice(first, start + RUN_SENTENCES + _MARGIN_SENTENCES)
             yield read, slice(start - first, start - first + RUN_SENTENCES)
+
+    def abridged(self, sentences: slice) -> "tuple[Sample, slice]":
+        """A run as it is or, if that would take gigabytes to read, without the middles of its longest sentences."""
+        view, edges = self.view, self.view.edges(sentences)
+        if edges[-1] - edges[0] <= _MOST_RUN_CHARS:
+            return self, sentences
+        starts, ends = edges[:-1], edges[1:]
+        middles = np.minimum(starts + _KEPT_AT_EACH_END, ends)
+        bounds = np.column_stack([starts, middles, np.maximum(ends - _KEPT_AT_EACH_END, middles), ends]).ravel()
+        edit = Edit.keeping(view.clean.text, bounds[::2].tolist(), bounds[1::2].tolist(), [""] * (2 * len(starts)))
+        kept = view.tokens.where(bounds.searchsorted(view.tokens.starts, side="right") % 2 == 1)
+        tokens = replace(kept, starts=edit.forth(kept.starts), ends=edit.forth(kept.ends))
+        clean, forced = CleanText(edit.text, None, [], edit), view.forced[sentences]
+        return Sample(View(clean, tokens, edit.forth(starts), forced, view.evidence[sentences], {}, Hints())), slice(
+            0, len(starts)
+        )
 
     def training_runs(self) -> Iterator[slice]:
         """The runs with no margins, less a last one that has no gap in it."""

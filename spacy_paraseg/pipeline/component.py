@@ -117,7 +117,7 @@ class Segmenter(Pipe):
 
     def leaves_whole(self, chars: int, hints: Hints, settings: Settings) -> bool:
         """The bundled weights learned from long documents, and would divide one in nine short paragraphs."""
-        is_asked = settings.count or settings.density != 1 or settings.max_tokens or hints.evidence
+        is_asked = settings.count or settings.density != 1 or hints.evidence
         fits = chars <= min(_WHOLE_CHARS, settings.max_chars or chars)
         return fits and not is_asked and storage.IS_BUNDLED in self.model.attrs and self._prior == _DEFAULT_PRIOR
 

@@ -40,6 +40,7 @@ def tag_class(*prefixes: str) -> NDArray[np.bool_]:
 #: The words that carry a subject: nouns, and full verbs and adjectives.
 CONTENT = tag_class("名詞-普通名詞", "名詞-固有名詞", "動詞-一般", "形容詞-一般", "形状詞-一般")
 PARTICLE = tag_class("助詞")
+PUNCTUATION = tag_class("補助記号-句点", "補助記号-読点")
 
 
 @dataclass(frozen=True)

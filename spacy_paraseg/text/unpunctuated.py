@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from .marks import COMMAS, HIRAGANA, NEVER_FIRST, POLITE_ENDING, STOPS, TRAILER, is_finished
-from .tokens import Flags, Floats, Ints, Tokens, tag_class
+from .tokens import PUNCTUATION, Flags, Floats, Ints, Tokens, tag_class
 
 # A text with fewer full stops than one in this many characters is not punctuated.
 _SPARSE_STOP_CHARS = 200
@@ -27,7 +27,6 @@ _EDGES_AT_ENDS, _EDGES_ELSEWHERE, _HABIT_PLACES = 0.6, 0.15, 3
 _POLITE_END, _AT_POLITE_EDGE = re.compile(rf"{POLITE_ENDING}[\s、，]?$"), 2.0
 _BAR = -0.5
 
-_MARK = tag_class("補助記号-句点", "補助記号-読点")
 _FINAL = tag_class("助動詞", "助詞-終助詞")
 _ENDS = _FINAL | tag_class("動詞", "形容詞", "感動詞", "形状詞-一般", "助詞-接続助詞", "助詞-副助詞", "補助記号-括弧閉")
 _LEANS = tag_class("助詞", "助動詞", "接尾辞", "形状詞-助動詞語幹", "補助記号-括弧閉", "補助記号-一般")
@@ -66,7 +65,9 @@ class Clauses:
         # An emoji or （笑） stands where a mark would, and stays with the words before it.
         trailers = [edge for span in stretches for found in TRAILER.finditer(text, *span) for edge in found.span()]
         kept = (
-            (place % 2 == 1) & ~_MARK[tokens.tags] & (np.searchsorted(trailers, tokens.starts, side="right") % 2 == 0)
+            (place % 2 == 1)
+            & ~PUNCTUATION[tokens.tags]
+            & (np.searchsorted(trailers, tokens.starts, side="right") % 2 == 0)
         )
         words = tokens.where(kept)
         is_first = np.diff(place[kept], prepend=-1) > 0

@@ -1,6 +1,10 @@
 import gzip
 import json
 import os
+import subprocess
+import sys
+
+import pytest
 
 SRT = "1\n00:00:00,000 --> 00:00:01,000\n風だ。\n"
 
@@ -45,7 +49,7 @@ def test_an_output_folder_inside_the_input_and_a_looping_link_are_not_read(paras
     write({"in/a.txt": "雨だ。"})
     (tmp_path / "in" / "again").symlink_to(tmp_path / "in")
     assert paraseg("in", "-o", "in/out")[0] == paraseg("in", "-o", "in/out")[0] == 0
-    assert list(listing("in/out")) == ["a.txt"]
+    assert sorted(listing("in/out")) == [".paraseg-output", "a.txt"]
 
 
 def test_skip_done_does_only_what_is_missing_or_stale(paraseg, write, listing, tmp_path):
@@ -54,3 +58,23 @@ def test_skip_done_does_only_what_is_missing_or_stale(paraseg, write, listing, t
         os.utime(tmp_path / name, (time, time))
     assert paraseg("in", "-o", "out", "--skip-done")[0] == 0
     assert listing("out") == {"a.txt": b"done", "b.txt": "雨だ。\n".encode(), "c.txt": "雨だ。\n".encode()}
+
+
+@pytest.mark.parametrize("arguments", ["-o in/b.md", "-o in/sub", "-o in --to markdown", "-o all.jsonl --skip-done"])
+def test_no_original_is_overwritten_and_no_input_passed_over(paraseg, write, listing, arguments):
+    write(files := {"in/b.txt": b"a", "in/b.md": b"b", "in/sub/b.txt": b"c"})
+    status, _, errors = paraseg("in", *arguments.split())
+    assert (status, len(errors.splitlines()), listing(".")) == (1, 1, files)
+
+
+def test_an_output_that_lacks_a_record_is_not_done(paraseg, write):
+    write({"in/a.jsonl": '{"text": "a"}\n{\n'})
+    assert paraseg("in", "-o", "out", "--skip-done")[0] == paraseg("in", "-o", "out", "--skip-done")[0] == 1
+
+
+def test_standard_output_is_never_read_back(write, tmp_path):
+    write({"a.jsonl": '{"text": "a"}\n'})
+    with (tmp_path / "out.jsonl").open("wb") as output:
+        command = [sys.executable, "-m", "spacy_paraseg", "split", tmp_path, "--to", "jsonl"]
+        subprocess.run(command, stdout=output, check=True, timeout=60)
+    assert len((tmp_path / "out.jsonl").read_bytes().splitlines()) == 1

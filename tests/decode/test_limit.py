@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 from spacy_paraseg import load, split
+from spacy_paraseg.decode import segments
 
 TEXTS = st.lists(
     st.sampled_from(
@@ -40,6 +41,18 @@ def test_it_holds_where_a_whole_has_more_tokens_than_its_parts(pieces, text, lim
     assert all(count(piece) <= limit for piece in pieces(text, max_tokens=limit, tokenizer=count, count=1))
 
 
+def test_a_tokenizer_that_defeats_the_estimate_takes_only_a_few_searches(pieces, wall, monkeypatch):
+    searches, search = [], segments._search
+    monkeypatch.setattr(segments, "_search", lambda *arguments: searches.append(1) or search(*arguments))
+    assert max(map(len, pieces(wall * 60, max_tokens=256, tokenizer=lambda text: len(text) // 4, count=1))) < 1028
+    assert len(searches) <= 5
+
+
+def test_a_pipeline_keeps_the_limit_inside_a_long_word(tokenizer_file, count_tokens):
+    doc = load(max_tokens=12, tokenizer=str(tokenizer_file))("私は" + "アンチディス" * 5 + "が好きだ。")
+    assert max(count_tokens(span.text) for span in doc._.paragraphs) <= 12
+
+
 @pytest.mark.parametrize("model", ["maxent", "hmm"])
 def test_counting_characters_gives_what_max_chars_does(pieces, wall, model):
     text = wall.replace("まず", "\n\nまず")
@@ -49,7 +62,12 @@ def test_counting_characters_gives_what_max_chars_does(pieces, wall, model):
 def test_each_kind_of_tokenizer_counts_alike(pieces, command, wall, tokenizer_file, count_tokens, tmp_path):
     wanted, own = pieces(wall, max_tokens=100, tokenizer=count_tokens), Tokenizer.from_file(str(tokenizer_file))
     assert wanted != pieces(wall)
-    for tokenizer in (tokenizer_file.parent, own, SimpleNamespace(tokenizer=own), lambda t: [0] * count_tokens(t)):
+    for tokenizer in (
+        tokenizer_file.parent,
+        own,
+        SimpleNamespace(tokenizer=own),
+        lambda t: {"input_ids": [0] * count_tokens(t)},
+    ):
         assert pieces(wall, max_tokens=100, tokenizer=tokenizer) == wanted
     assert own.truncation
     load(max_tokens=100, tokenizer=str(tokenizer_file)).to_disk(tmp_path / "saved")

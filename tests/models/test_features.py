@@ -55,7 +55,9 @@ def test_hashes_fold_widths_and_digits_and_never_change():
 
 
 def test_the_middle_of_a_huge_sentence_is_not_read():
-    words = Words(Sample(make_view("雨だ。さて、" + "abcdefghi " * 110_000 + "と書いた。雪だ。")), slice(0, 3))
+    words = Words(
+        *Sample(make_view("雨だ。さて、" + "abcdefghi " * 110_000 + "と書いた。雪だ。")).abridged(slice(0, 3))
+    )
     assert words.chars[0] == words.chars[2] == 3
     assert words.chars[1] < 500
     assert words.hashes[[words.first[1], words.stop[1] - 2]].tolist() == [hash_word("さて"), hash_word("た")]

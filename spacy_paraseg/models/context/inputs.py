@@ -47,7 +47,7 @@ class Inputs:
     @classmethod
     def read(cls, sample: Sample, sentences: slice) -> "Inputs":
         memo, key = {} if sample.memo is None else sample.memo, (sentences.start, sentences.stop)
-        return memo.pop(key, None) or memo.setdefault(key, cls.of(Words(sample, sentences)))
+        return memo.pop(key, None) or memo.setdefault(key, cls.of(Words(*sample.abridged(sentences))))
 
     @classmethod
     def join(cls, runs: Sequence["Inputs"]) -> "Inputs":

@@ -1,23 +1,17 @@
 """A sample's words, hashed and grouped by sentence. Every feature is computed from these arrays."""
 
 import unicodedata
-from dataclasses import replace
 from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...text.clean import CleanText
-from ...text.edits import Edit
 from ...text.tokens import CONTENT, Hashes, Ints
-from ...text.view import View
 from ..sample import Sample
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 _TRUE = np.ones(1, bool)
-# No real run of sentences is this long, and one that is would take gigabytes to read whole.
-_MOST_CHARS, _KEPT_AT_EACH_END = 1_000_000, 200
 
 
 def mix(values: Hashes) -> Hashes:
@@ -55,26 +49,12 @@ def _hash_tokens(codes: Hashes, starts: Ints, ends: Ints) -> Hashes:
     return mix(pairs[ends - 1] - pairs[starts] + codes[starts])
 
 
-def _abridged(view: View, edges: Ints) -> View:
-    """A view of just these sentences, with the middle left out of each that is very long."""
-    starts, ends = edges[:-1], edges[1:]
-    gap_starts = np.minimum(starts + _KEPT_AT_EACH_END, ends)
-    bounds = np.column_stack([starts, gap_starts, np.maximum(ends - _KEPT_AT_EACH_END, gap_starts), ends]).ravel()
-    edit = Edit.keeping(view.clean.text, bounds[::2].tolist(), bounds[1::2].tolist(), [""] * (2 * len(starts)))
-    kept = view.tokens.where(bounds.searchsorted(view.tokens.starts, side="right") % 2 == 1)
-    tokens = replace(kept, starts=edit.forth(kept.starts), ends=edit.forth(kept.ends))
-    return replace(view, clean=CleanText(edit.text, None, [], edit), tokens=tokens, starts=edit.forth(starts))
-
-
 class Words:
     """A run of a sample's sentences. Offsets and indices count from the start of the run."""
 
     def __init__(self, sample: Sample, sentences: slice) -> None:
-        view, edges = sample.view, sample.view.edges(sentences)
-        if edges[-1] - edges[0] > _MOST_CHARS:
-            view = _abridged(view, edges)
-            edges = view.edges(slice(0, len(edges)))
-        tokens = view.tokens
+        view, tokens = sample.view, sample.view.tokens
+        edges = view.edges(sentences)
         starts, end = edges[:-1], int(edges[-1])
         own = slice(*tokens.starts.searchsorted([starts[0], end]))
         self.view = view
