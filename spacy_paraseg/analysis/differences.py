@@ -5,17 +5,17 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..evaluation.tally import Marks
 from ..formats.tables import Table, printable
 from ..formats.writers.markdown import escape
 from ..models.sample import Sample
+from ..text.tokens import Flags
 from .probes import words_of
 from .wording import quoted, sentence_at, side
 
 _FEWEST_GAPS, _LEVEL = 5, 0.05
 
 
-def separating_words(judged: Iterable[tuple[Sample, Marks, Marks]], names: tuple[str, str], top: int) -> Table:
+def separating_words(judged: Iterable[tuple[Sample, Flags, Flags]], names: tuple[str, str], top: int) -> Table:
     """Each sample comes with whether each of the two models is right at each gap."""
     # This import takes half a second, which the other analyses should not wait for.
     from scipy.stats import false_discovery_control, hypergeom

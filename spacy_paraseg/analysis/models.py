@@ -10,13 +10,13 @@ from ..api import ModelName, Splitter
 from ..corpora.document import MAX_CHARS, Document
 from ..corpora.files import Paths, read_documents
 from ..evaluation.report import count_breaks, no_breaks
-from ..evaluation.tally import Marks
 from ..formats.tables import Table
 from ..models.progress import progress
 from ..models.sample import Sample, answers_at
 from ..models.topics.scores import STATE_WORDS
 from ..pipeline.component import Segmenter
 from ..pipeline.topics import TopicSegmenter
+from ..text.tokens import Flags
 from . import cues
 from .differences import separating_words
 from .linear import is_linear
@@ -96,7 +96,7 @@ def _read(splitter: Splitter, document: Document) -> Sample:
     return Sample(view, answers_at(view, [0, *document.breaks("paragraphs")]))
 
 
-def _judged(samples: Sequence[Sample], *splitters: Splitter) -> Iterator[tuple[Sample, Marks, Marks]]:
+def _judged(samples: Sequence[Sample], *splitters: Splitter) -> Iterator[tuple[Sample, Flags, Flags]]:
     for sample in progress(samples, "Comparing", "documents"):
         text, gaps = sample.view.clean.source, sample.view.clean.to_source(sample.view.starts)
         first, second = (np.isin(gaps, [found.start for found in splitter.split(text)]) for splitter in splitters)

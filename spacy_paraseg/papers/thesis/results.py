@@ -10,9 +10,9 @@ import numpy as np
 
 from ...evaluation.measures import correlation
 from ...evaluation.significance import sign_test, wins_and_losses
-from ...evaluation.tally import Marks
 from ...formats.tables import Table
 from ...models.sample import Sample
+from ...text.tokens import Flags
 from . import published
 from .runs import FEATURE_ROWS, MOST_GAPS, SIZES, Experiment, rows_of
 
@@ -20,15 +20,15 @@ NEVER, _RULE = "never break", "break unless 。 ends the sentence"
 _LONGEST_PARAGRAPH, _LEVEL = 10, 0.05
 
 #: Each row's name, and each of its runs' decisions.
-Decisions = dict[str, list[Marks]]
+Decisions = dict[str, list[Flags]]
 
 
 class Truth(NamedTuple):
     """The gaps of all of a split's documents, in a row."""
 
-    breaks: Marks
+    breaks: Flags
     #: Those that are gaps only because a paragraph ends there.
-    leaked: Marks
+    leaked: Flags
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> "Truth":
@@ -94,7 +94,7 @@ def _accuracies(title: str, decisions: Decisions, truth: Truth, setting: tuple[s
     return Table(title, columns | {"MCC, no leak": ".3f"}, rows)
 
 
-def _mcc(guessed: Marks, true: Marks) -> float:
+def _mcc(guessed: Flags, true: Flags) -> float:
     quiet, misses, extras, hits = np.bincount(2 * guessed + true, minlength=4).astype(np.float64)
     return float(correlation(hits, misses, extras, quiet))
 
@@ -111,7 +111,7 @@ def _compared(names: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _sign_tests(title: str, decisions: Decisions, truth: Truth) -> Table:
-    def outcomes(model: str, against: str, kept: Marks | slice) -> list[tuple[int, int]]:
+    def outcomes(model: str, against: str, kept: Flags | slice) -> list[tuple[int, int]]:
         pairs = product(*([(run == truth.breaks)[kept] for run in decisions[name]] for name in (model, against)))
         return [wins_and_losses(*pair) for pair in pairs]
 

@@ -13,13 +13,13 @@ from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 from thinc.api import Config
 
-from ...evaluation.tally import Marks
 from ...formats.files import write_whole
 from ...models.progress import logger
 from ...models.sample import Sample, answers_at
 from ...pipeline.component import ANSWERS, Segmenter
 from ...pipeline.docs import DocWords
 from ...pipeline.loading import lean_pipeline, load_trained
+from ...text.tokens import Flags
 from ...training.saving import forget_corpus
 from ...training.thesis import configure_thesis_corpus
 from ...training.weighted import find_split
@@ -90,7 +90,7 @@ class Experiment:
         breaks = "".join("01"[score > 0] for own in scores for score in own[1:].tolist())
         write_whole(folder / "decisions.json", [json.dumps({"run": self._key(row, seed), "breaks": breaks}).encode()])
 
-    def decisions(self, row: Row) -> list[Marks]:
+    def decisions(self, row: Row) -> list[Flags]:
         """For each run, whether it breaks at each test gap."""
         if None in (saved := [self._saved(row, seed) for seed in self.seeds(row)]):
             raise ValueError(
