@@ -32,6 +32,10 @@ class Input(NamedTuple):
     def name(self) -> str:
         return "<stdin>" if self.path == STDIN else str(self.path)
 
+    def is_at(self, file: Path) -> bool:
+        """Standard input may come from a file too."""
+        return file.is_file() and os.path.samestat(file.stat(), os.fstat(0) if self.path == STDIN else self.path.stat())
+
 
 def find_inputs(
     names: Sequence[Path], given_format: str | None, output: Path | None, tell: Callable[[str], None]

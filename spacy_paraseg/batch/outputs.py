@@ -70,4 +70,4 @@ class Outputs:
 def _is_lost(record: Record, target: Path) -> bool:
     """Whether the target would pass for whole though its input broke off, or would replace the record's only copy."""
     is_cut_short = record.source.format == "jsonl" and record.line is None
-    return is_cut_short or record.source.path.resolve() == target.resolve()
+    return is_cut_short or record.source.is_at(target)

@@ -32,12 +32,14 @@ def find_targets(inputs: Sequence[Input], name: str, to: str) -> dict[Input, Pat
         raise ValueError(f"{output}: is a file, and several inputs need a folder")
     else:
         targets = _mirrored(inputs, output, to)
-    owners = {source.path.resolve(): source for source in inputs}
+    owners = {source.path.resolve() for source in inputs}
     for source, target in targets.items():
-        if (owner := owners.get(target.resolve())) is None:
+        if not source.is_at(target):
+            if target.resolve() in owners:
+                raise ValueError(f"{target}: the output for {source.name} would overwrite this input")
             continue
-        if owner.path.resolve() != source.path.resolve():
-            raise ValueError(f"{target}: the output for {source.path} would overwrite this input")
+        if to == "html":
+            raise ValueError(f"{target}: writing a page over it would lose its text; name another file")
         if source.format == "jsonl" != to:
             raise ValueError(f"{target}: writing {to} over it would lose its other fields; give --to jsonl")
         if source.format in EXTRACTED_FORMATS:

@@ -1,5 +1,6 @@
 """Running a job here, in several processes or on a Dask cluster. Each gives the outcomes in the records' order."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -44,7 +45,9 @@ def run_on_cluster(job: Job, records: Iterable[Record], address: str, tell: Call
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise ImportError("--scheduler needs the extra `dask` of spacy-paraseg") from error
+        raise ImportError("--scheduler needs an extra: in the clone, run pip install '.[dask]'") from error
+    # Dask logs tracebacks for what we say in one line.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False) as client:
         if not (threads := sum(client.nthreads().values())):
             tell(f"{address}: waiting for a worker")

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 Counter = Callable[[str], int]
 
@@ -15,10 +15,10 @@ def token_counter(tokenizer: Any) -> Counter:
         tokenizer = _load(os.fspath(tokenizer))
     # A sentence-transformers model's own `encode` gives a vector.
     tokenizer = getattr(tokenizer, "tokenizer", tokenizer)
-    if hasattr(tokenizer, "no_truncation") and (tokenizer.truncation or tokenizer.padding):
+    if type(tokenizer).__module__.partition(".")[0] == "tokenizers":
         tokenizer = _uncut(tokenizer)
     if not callable(encode := getattr(tokenizer, "encode", tokenizer)):
-        raise ValueError(f"tokenizer must be a name, a path, a tokenizer or a function, not {tokenizer!r}")
+        raise ValueError(f"tokenizer must be a name, a path, a tokenizer or a function, not {type(tokenizer).__name__}")
 
     def count(text: str) -> int:
         # Tokenizers refuse half of a surrogate pair.
@@ -35,7 +35,9 @@ def _load(name: str) -> Any:
     try:
         from tokenizers import Tokenizer
     except ImportError as error:
-        raise ImportError("a tokenizer's name or path needs the extra `tokens` of spacy-paraseg") from error
+        raise ImportError(
+            "a tokenizer's name or path needs an extra: in the clone, run pip install '.[tokens]'"
+        ) from error
     file = Path(name, "tokenizer.json") if Path(name).is_dir() else Path(name)
     is_local = file.exists() or file.suffix == ".json" or name.startswith((".", os.sep))
     try:
@@ -46,8 +48,14 @@ def _load(name: str) -> Any:
 
 @lru_cache(maxsize=8)
 def _uncut(tokenizer: Any) -> Any:
-    """A copy that neither cuts a text short nor pads it, as many models' own files tell it to."""
-    copy = type(tokenizer).from_str(tokenizer.to_str())
+    """One that neither cuts a text short nor pads it, as many models' own files tell it to."""
+    from tokenizers import Tokenizer
+
+    if not hasattr(tokenizer, "no_truncation"):
+        # From version 1 of the library, a tokenizer is compiled, and each call takes these.
+        compiled = cast(Any, tokenizer).compile() if isinstance(tokenizer, Tokenizer) else tokenizer
+        return partial(compiled.encode, truncation=None, padding=None)
+    copy = Tokenizer.from_str(tokenizer.to_str())
     copy.no_truncation()
     copy.no_padding()
     return copy

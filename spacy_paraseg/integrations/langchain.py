@@ -11,7 +11,7 @@ try:
     from langchain_core.documents import Document
     from langchain_text_splitters import TextSplitter
 except ImportError as error:
-    raise ImportError("ParasegTextSplitter needs the extra `langchain` of spacy-paraseg") from error
+    raise ImportError("ParasegTextSplitter needs an extra: in the clone, run pip install '.[langchain]'") from error
 
 
 class ParasegTextSplitter(TextSplitter):
@@ -31,7 +31,10 @@ class ParasegTextSplitter(TextSplitter):
         format: str = "text",
         model: ModelName = "hmm",
         add_start_index: bool = True,
+        strip_whitespace: bool = True,
     ) -> None:
+        if not strip_whitespace:
+            raise ValueError("strip_whitespace can't be False: a chunk never starts or ends with whitespace")
         if length_function is not len and tokenizer is not None:
             raise ValueError("tokenizer and length_function can't be used together")
         counter = tokenizer if length_function is len else length_function

@@ -1,5 +1,6 @@
 """A node parser for LlamaIndex."""
 
+import pickle
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,12 @@ try:
     from llama_index.core.utils import get_tqdm_iterable
     from pydantic import ConfigDict, field_serializer
 except ImportError as error:
-    raise ImportError("ParasegNodeParser needs the extra `llama-index` of spacy-paraseg") from error
+    raise ImportError("ParasegNodeParser needs an extra: in the clone, run pip install '.[llama-index]'") from error
+
+
+def _embedded_beside(node: Any) -> str:
+    metadata = node.get_metadata_str(MetadataMode.EMBED).strip()
+    return node.text_template.format(content="", metadata_str=metadata) if metadata else ""
 
 
 class ParasegNodeParser(NodeParser):
@@ -34,6 +40,15 @@ class ParasegNodeParser(NodeParser):
         self._chunker()
 
     @classmethod
+    def from_defaults(cls, **settings: Any) -> "ParasegNodeParser":
+        return cls(**settings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """LlamaIndex's own drops what can't be pickled, from this very parser. A lost tokenizer must be an error."""
+        pickle.dumps(self.tokenizer)
+        return super().__getstate__()
+
+    @classmethod
     def class_name(cls) -> str:
         return "ParasegNodeParser"
 
@@ -49,8 +64,7 @@ class ParasegNodeParser(NodeParser):
         chunker, parsed = self._chunker(), []
         for node in get_tqdm_iterable(nodes, show_progress, "Parsing nodes"):
             text = node.get_content(MetadataMode.NONE)
-            counts_metadata = self.include_metadata and self.tokenizer is not None
-            beside = node.get_content(MetadataMode.EMBED).replace(text, "", 1) if counts_metadata else ""
+            beside = _embedded_beside(node) if self.include_metadata and self.tokenizer is not None else ""
             spans = chunker.spans(text, beside)
             chunks = build_nodes_from_splits([text[start:end] for start, end in spans], node, id_func=self.id_func)
             # A node that is itself a part of a document passes that on as the source.

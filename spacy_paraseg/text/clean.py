@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from statistics import median_low
 
 import numpy as np
 
@@ -48,6 +50,15 @@ class CleanText:
     def line_starts(self, role: Role) -> list[int]:
         """The clean offsets of the lines that follow a line break of this role."""
         return [at for seam, at in zip(self.seams, self._lines, strict=True) if seam.role is role]
+
+    def sure_breaks(self) -> list[int]:
+        """The author's breaks, less those in wrapped text that follow a full line, and so may be chance."""
+        breaks, lines = self.line_starts(Role.BREAK), [0, *self._lines]
+        if not breaks or not (wraps := set(self.line_starts(Role.WRAP))):
+            return breaks
+        above = {end: end - start for start, end in pairwise(lines)}
+        width = median_low(above[at] for at in wraps)
+        return [at for at in breaks if not width <= above[at] <= width + 1]
 
     def starts_after_blank_lines(self) -> list[int]:
         """The clean offsets of the lines that have a blank line above them."""

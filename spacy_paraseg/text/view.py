@@ -116,7 +116,7 @@ def check_length(text: str) -> None:
 
 def _declined_by_author(cleaned: CleanText, starts: Ints, is_spoken: bool) -> Floats:
     """An author who paragraphs the text has already decided against the gaps in a paragraph of usual length."""
-    edges = np.array([0, *cleaned.line_starts(Role.BREAK), len(cleaned.text) + 1])
+    edges = np.array([0, *cleaned.sure_breaks(), len(cleaned.text) + 1])
     if len(edges) == 2 and len(cleaned.text) > 2 * _SHORT_TEXT_CHARS:
         return np.zeros(len(starts))
     lengths = np.diff(edges)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import subprocess
 import sys
 
 import pytest
@@ -46,3 +47,11 @@ def test_a_bar_is_shown_on_a_terminal(paraseg, write, monkeypatch):
     assert paraseg("a.txt", "-o", "b.txt")[2] == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "/9.00 " in paraseg("a.txt", "-o", "b.txt")[2]
+
+
+def test_a_file_on_standard_input_is_guarded_too(write, listing, tmp_path):
+    write({"a.jsonl": LINES})
+    with (tmp_path / "a.jsonl").open("rb") as file:
+        command = [sys.executable, "-m", "spacy_paraseg", "split", "--from", "jsonl", "-o", tmp_path / "a.jsonl"]
+        assert subprocess.run(command, stdin=file, capture_output=True).returncode == 1
+    assert listing(".") == {"a.jsonl": LINES}

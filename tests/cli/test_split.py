@@ -107,6 +107,7 @@ FILES = {
     ("arguments", "cause"),
     [
         ("a.txt missing.txt", "missing.txt: No such file"),
+        ("a.txt --to html --output a.txt", "lose its text"),
         ("a.txt --jobs -1", "--jobs"),
         ("a.txt --skip-done", "needs --output"),
         ("a.txt --count 0", "count"),

@@ -26,7 +26,7 @@ def test_offsets_are_exact_where_text_repeats_and_after_a_second_parser():
 def test_a_size_in_tokens_has_room_for_the_metadata_that_is_embedded(wall, tokenizer_file, count_tokens):
     parser = ParasegNodeParser(chunk_size=120, tokenizer=count_tokens)
     nodes = IngestionPipeline(transformations=[parser]).run(
-        documents=[Document(text=wall, metadata={"title": "a" * 30})]
+        documents=[Document(text=wall + "\n", metadata={"title": "a" * 30})]
     )
     assert 90 < max(count_tokens(node.get_content(MetadataMode.EMBED)) for node in nodes) <= 120
     with pytest.raises(ValueError, match="metadata alone"):

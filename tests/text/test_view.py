@@ -68,3 +68,10 @@ def test_tokens_cover_text_past_sudachis_limits(pieces, text):
     tokens = tokenize(text)
     assert "".join(text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)) == text
     assert "".join(pieces(text)) == text
+
+
+def test_a_break_that_a_wrap_makes_by_chance_is_no_sign_that_the_author_made_paragraphs():
+    text = "倉庫の在庫を数えた。" * 24 + "「合わない」と言った。" + "帳簿をもう一度見た。" * 24
+    view = make_view("\n".join(text[at : at + 24] for at in range(0, len(text), 24)))
+    assert view.forced.sum() == 2
+    assert not view.evidence.any()
