@@ -1,9 +1,11 @@
 """Divide Japanese text into paragraphs and topics, from files, folders or standard input."""
 
 import argparse
+import gc
 import os
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,7 +57,8 @@ def run(options: argparse.Namespace) -> int:
         mark_if_inside(targets, output or "")
 
     # Imported late, so that help and mistakes don't wait for spaCy.
-    from ..batch.outputs import Outputs
+    with _lasting_objects():
+        from ..batch.outputs import Outputs
 
     outputs = Outputs(to, _tell)
     with closing(_results(options, inputs, to)) as results:
@@ -64,6 +67,17 @@ def run(options: argparse.Namespace) -> int:
     if outputs.failed and outputs.failed + outputs.written > 1:
         _tell(f"{outputs.failed:,} of {outputs.failed + outputs.written:,} documents failed")
     return int(outputs.failed > 0)
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """What is imported is never garbage. Searching it, now and again at exit, takes a tenth of a short run."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def _results(options: argparse.Namespace, inputs: list[Input], to: str) -> "Results":
