@@ -96,7 +96,7 @@ def test_scores_do_not_depend_on_the_number_of_blas_threads(wall):
 def test_different_texts_leave_nothing_behind():
     def run(numbers):
         for number in numbers:
-            split(f"倉庫{number}の{chr(0x4E00 + number)}を数えた。帳簿を閉じた。")
+            split(f"倉庫{number}の{chr(0x4E00 + number)}を数えた。帳簿を閉じた。", count=2)
         gc.collect()
         return sys.getallocatedblocks()
 
