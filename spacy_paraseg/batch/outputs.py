@@ -26,6 +26,8 @@ class _NotWholeError(Exception):
 class Outputs:
     to: str
     tell: Callable[[str], None]
+    #: Whether someone may be waiting for each document. Flushing wakes the reader, which costs a large job dearly.
+    is_live: bool
     written: int = 0
     failed: int = 0
 
@@ -34,7 +36,9 @@ class Outputs:
         if targets is None:
             for document in self._documents(results, None):
                 sys.stdout.buffer.write(document)
-                sys.stdout.buffer.flush()
+                if self.is_live:
+                    sys.stdout.buffer.flush()
+            sys.stdout.buffer.flush()
             return
         sources = {target: source for source, target in targets.items()}
         for target, own in groupby(results, lambda result: targets[result[0].source]):

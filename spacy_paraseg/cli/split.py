@@ -60,7 +60,7 @@ def run(options: argparse.Namespace) -> int:
     with _lasting_objects():
         from ..batch.outputs import Outputs
 
-    outputs = Outputs(to, _tell)
+    outputs = Outputs(to, _tell, is_live=sys.stdout.isatty() or any(source.path == STDIN for source in inputs))
     with closing(_results(options, inputs, to)) as results:
         shows_bar = sys.stderr.isatty() and bool(output or not sys.stdout.isatty())
         outputs.write(_with_bar(results, inputs) if shows_bar else results, targets)

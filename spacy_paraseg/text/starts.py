@@ -41,7 +41,7 @@ def find_starts(
     starts = forced.union(sentences.starts_after_stops(text, tokens, quotations), lines, placed(cleaned, hints.starts))
     starts.update(list(sentences.starts_around_speech(text, tokens, quotations, starts)))
     starts.update(list(sentences.starts_after_credits(text, tokens, starts)))
-    ruled = sorted(at for at in forced.union(_outside_all(starts, forbidden)) if at < len(text))
+    ruled = sorted(forced.union(_outside_all(starts, forbidden)) - {len(text)})
 
     whole = {start for start, _ in blocks}
     stretches = [span for span in unpunctuated.find_stretches(text, ruled, edges) if span[0] not in whole]
