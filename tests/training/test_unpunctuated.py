@@ -1,0 +1,35 @@
+import re
+from random import Random
+
+import spacy
+from spacy.cli.train import train
+from spacy.util import load_config, load_model_from_config
+
+from spacy_paraseg.corpora.document import Document, Section
+from spacy_paraseg.corpora.unpunctuated import dialogue_of, spoken
+from spacy_paraseg.models import storage
+from spacy_paraseg.training.unpunctuated import configure_unpunctuated_corpus
+
+
+def test_the_bundled_model_is_small_and_has_its_configs_recipe(root):
+    nlp = load_model_from_config(load_config(root / "configs/bundled/sentences.cfg"), auto_fill=True)
+    assert storage.unpack(storage.bundled("sentences"))[0] == nlp.get_pipe("para_maxent").model.attrs["recipe"]
+    assert len(storage.bundled("sentences")) <= 5_000_000
+
+
+def test_the_config_learns_sentence_ends_from_text_without_its_marks(root, toy_corpus, tmp_path):
+    train(root / "configs/bundled/sentences.cfg", tmp_path, overrides={"paths.data": str(toy_corpus)})
+    nlp, true, found = spacy.load(tmp_path / "model-last"), set(), set()
+    for number, example in enumerate(configure_unpunctuated_corpus(toy_corpus, "dev", {"news": 9999}, [], 0.5)(nlp)):
+        assert not re.search("[。、]", example.text)
+        true |= {(number, span.start_char) for span in example.reference.spans["paragraphs"]}
+        found |= {(number, span.start_char) for span in nlp(example.predicted)._.paragraphs}
+    assert 2 * len(true & found) / (len(true) + len(found)) > 0.8
+
+
+def test_dialogue_gains_fillers_and_replies():
+    sentences = dialogue_of(Document([Section(["彼は「雨だ。傘は、あるのですか」と聞いた。"])]))
+    assert sentences == ["雨だ。", "傘は、あるのですか"]
+    casual = list(spoken(sentences * 100, Random(0)))
+    assert len(casual) > 200
+    assert all(word in "".join(casual) for word in ("えー", "あのー", "あるんですか"))
