@@ -25,7 +25,6 @@ _CONNECTING_SECONDS = 10
 
 
 def run_here(job: Job, records: Iterable[Record]) -> Results:
-    job.check()
     splitter = Splitter(**job.options)
     yield from ((record, job.convert(splitter, record)) for record in records)
 

@@ -8,7 +8,7 @@ from ..formats.readers.aozora import read_work_lines
 from ..text.clean import CleanText, clean
 from ..text.headings import classify
 from ..text.hints import Kind
-from ..text.layout import MIN_SENTENCE_SHARE, Role, is_one_sentence
+from ..text.layout import MIN_SENTENCE_SHARE, is_one_sentence
 from ..text.marks import is_finished
 from .document import Document
 
@@ -20,7 +20,7 @@ _LIVEDOOR_LINKS = re.compile(r"[■【]\s?関連")
 def read_plain(text: str) -> Document:
     """The author's breaks are those that `split` keeps, and headings are those that start its topics."""
     cleaned = clean(text, "auto")
-    starts = [0, *cleaned.line_starts(Role.BREAK)]
+    starts = cleaned.paragraph_starts()
     blocks = [cleaned.text[start:end].strip() for start, end in pairwise([*starts, len(cleaned.text)])]
     if not blocks[0]:
         return Document([])

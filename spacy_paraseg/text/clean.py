@@ -51,6 +51,10 @@ class CleanText:
         """The clean offsets of the lines that follow a line break of this role."""
         return [at for seam, at in zip(self.seams, self._lines, strict=True) if seam.role is role]
 
+    def paragraph_starts(self) -> list[int]:
+        """The clean offsets at which the author's paragraphs start, the first among them."""
+        return [0, *self.line_starts(Role.BREAK)]
+
     def sure_breaks(self) -> list[int]:
         """The author's breaks, less those in wrapped text that follow a full line, and so may be chance."""
         breaks, lines = self.line_starts(Role.BREAK), [0, *self._lines]

@@ -37,14 +37,15 @@ def find_starts(
         # The model knows only Japanese. In any other language, each caption has to do for a sentence.
         lines, edges = ([], edges + lines) if score_clauses and HIRAGANA.search(text) else (lines + edges, [])
 
-    forced = {0, *cleaned.line_starts(Role.BREAK)}
+    forced = set(cleaned.paragraph_starts())
     starts = forced.union(sentences.starts_after_stops(text, tokens, quotations), lines, placed(cleaned, hints.starts))
     starts.update(list(sentences.starts_around_speech(text, tokens, quotations, starts)))
     starts.update(list(sentences.starts_after_credits(text, tokens, starts)))
     ruled = sorted(forced.union(_outside_all(starts, forbidden)) - {len(text)})
 
     whole = {start for start, _ in blocks}
-    stretches = [span for span in unpunctuated.find_stretches(text, ruled, edges) if span[0] not in whole]
+    suspect = unpunctuated.find_stretches(text, ruled, edges) if score_clauses else []
+    stretches = [span for span in suspect if span[0] not in whole]
     if not (score_clauses and stretches):
         return ruled, np.zeros(0, np.int64)
     clauses = Clauses.of(text, tokens, stretches, edges + placed(cleaned, hints.parsed_starts))

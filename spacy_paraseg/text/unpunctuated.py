@@ -126,8 +126,6 @@ def find_stretches(text: str, starts: Sequence[int], edges: Sequence[int]) -> li
     if is_punctuated(text):
         runs = (run for run in _UNMARKED.finditer(text) if _runs_on(run[0]))
         spans = [*(run.span() for run in runs), *((at - 1, at + 1) for at in edges if _RUNS_ON.match(text, at - 2))]
-        if not spans and all(end - start <= _LONG_CHARS for start, end in pairwise(bounds)):
-            return []
         touched = {i for start, end in spans for i in range(bisect_right(starts, start) - 1, bisect_left(starts, end))}
         suspect = [span for i, span in enumerate(pairwise(bounds)) if i in touched or span[1] - span[0] > _LONG_CHARS]
     else:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from .clean import CleanText, clean
 from .hints import Hints
-from .layout import Role
 from .marks import is_finished
 from .starts import ClauseScorer, evidence_at, find_starts, placed
 from .tokens import Floats, Ints, Tokens, tokenize
@@ -88,12 +87,12 @@ def make_view(
         found, stops = find_starts(cleaned, tokens, hints, score_clauses)
     else:
         found, stops = placed(cleaned, sentence_starts), np.zeros(0, np.int64)
-    starts = np.array(sorted(at for at in {0, *cleaned.line_starts(Role.BREAK), *found} if at < len(cleaned.text)), int)
+    starts = np.array(sorted(at for at in {*cleaned.paragraph_starts(), *found} if at < len(cleaned.text)), int)
     if len(stops):
         cleaned, tokens = cleaned.with_stops(stops), tokens.with_stops(stops)
         starts += stops.searchsorted(starts, side="right")
 
-    breaks = {0, *cleaned.line_starts(Role.BREAK)}
+    breaks = set(cleaned.paragraph_starts())
     forced = np.array([at in breaks for at in starts.tolist()], bool)
     evidence = evidence_at(cleaned, hints, starts) + _declined_by_author(cleaned, starts, hints.is_spoken)
     dependencies = dict(zip(placed(cleaned, hints.dependencies), hints.dependencies.values(), strict=True))
@@ -103,7 +102,7 @@ def make_view(
 def view_lines(source: str, line_breaks: str, hints: Hints) -> View:
     """A view with no tokens, whose only gaps are the author's breaks."""
     cleaned = clean(source, line_breaks, hints)
-    starts = np.array([0, *cleaned.line_starts(Role.BREAK)] if cleaned.text else [], np.int64)
+    starts = np.array(cleaned.paragraph_starts() if cleaned.text else [], np.int64)
     none = starts[:0]
     tokens = Tokens(none, none, none, none.view(np.uint64))
     return View(cleaned, tokens, starts, np.ones(len(starts), bool), np.zeros(len(starts)), {}, hints)

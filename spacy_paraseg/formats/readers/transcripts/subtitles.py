@@ -36,7 +36,7 @@ def read_srt(content: str) -> Reading:
         timed, *untimed = _UNTIMED.split(html.unescape(caption.text).replace("\\N", "\n"))
         captions.append(_Caption(_lines(timed), *_times(caption)))
         captions += [_Caption(_lines(text), None, None) for text in untimed]
-    return _join(captions, is_highlighted=2 * content.count("<u>") > len(captions))
+    return _join(captions, content)
 
 
 def read_vtt(content: str) -> Reading:
@@ -45,7 +45,7 @@ def read_vtt(content: str) -> Reading:
         parts = ["", *_VOICE.split(caption.raw_text)]
         voices = ((html.unescape(name), html.unescape(_VTT_MARKUP.sub("", text))) for name, text in _pairs(parts))
         captions.append(_Caption([line for name, text in voices for line in _lines(text, name)], *_times(caption)))
-    return _join(captions, is_highlighted=2 * content.count("<u>") > len(captions))
+    return _join(captions, content)
 
 
 def _parse(content: str, format: str, description: str) -> list[webvtt.Caption]:
@@ -74,8 +74,8 @@ def _lines(text: str, speaker: str | None = None) -> list[Cue]:
     return [Cue(line, speaker=speaker) for line in map(str.strip, text.splitlines()) if line]
 
 
-def _join(captions: list[_Caption], *, is_highlighted: bool) -> Reading:
-    if is_highlighted:
+def _join(captions: list[_Caption], content: str) -> Reading:
+    if 2 * content.count("<u>") > len(captions):
         # Whisper can show a caption once for each of its words, with that word underlined.
         groups = (list(group) for _, group in groupby(captions, lambda caption: caption.lines))
         captions = [group[0]._replace(end=group[-1].end) for group in groups]
