@@ -46,7 +46,7 @@ class Settings:
             raise ValueError("count and density can't be used together")
 
     @classmethod
-    def among(cls, values: Mapping[str, Any]) -> "Settings":
+    def among(cls, values: Mapping[str, Any]) -> Settings:
         """The settings that are among other values, such as a factory's arguments."""
         return cls(**{field.name: values[field.name] for field in fields(cls)})
 
@@ -59,7 +59,7 @@ class Settings:
         """Whether the segments' sizes or number are asked for."""
         return bool(self.limits or self.min_chars or self.count) or self.density != 1
 
-    def overridden(self, **changes: Any) -> "Settings":
+    def overridden(self, **changes: Any) -> Settings:
         """These settings with some changed. A new count or density takes the place of both."""
         if not changes:
             return self

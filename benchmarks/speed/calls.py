@@ -15,7 +15,7 @@ import spacy_paraseg
 from spacy_paraseg.integrations.langchain import ParasegTextSplitter
 from spacy_paraseg.integrations.llama_index import ParasegNodeParser
 from spacy_paraseg.settings import MODELS
-from spacy_paraseg.text.sudachi import analyse
+from spacy_paraseg.text.tokens.sudachi import analyse
 
 BASELINE = '`spacy.blank("ja")`, only tokenising'
 ROUNDS = 3

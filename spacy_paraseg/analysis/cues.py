@@ -8,13 +8,14 @@ import numpy as np
 from scipy.special import expit
 from thinc.api import Model
 
+from ..arrays import Floats
 from ..formats.tables import Table
 from ..models.features.words import Words
 from ..models.progress import progress
 from ..models.sample import Sample
 from ..pipeline.component import Segmenter
 from ..text.marks import CLOSERS, OPENERS
-from ..text.tokens import TAG_IDS, Floats, tag_class
+from ..text.tokens.tags import TAG_IDS, tag_class
 from .linear import FeatureReading, is_linear, weights_and_bias
 from .phrases import RUN_WORDS, Phrase
 from .probes import Sentence, Word, ask, sentences_of
@@ -61,7 +62,7 @@ def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> 
 
     def are_alike(first: Row, second: Row) -> bool:
         """Whether one phrase is the other with more words."""
-        return all(map(eq, outwards[first["cue"]], outwards[second["cue"]]))
+        return all(map(eq, outwards[first["cue"]], outwards[second["cue"]], strict=False))
 
     for name, own in (
         ("Openings", [phrase for phrase in phrases if not (phrase.before or _UNFINISHED[phrase.after[-1].tag])]),

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..arrays import Flags
 from ..formats.tables import Table, printable
 from ..formats.writers.markdown import escape
 from ..models.sample import Sample
-from ..text.tokens import Flags
 from .probes import words_of
 from .wording import quoted, sentence_at, side
 

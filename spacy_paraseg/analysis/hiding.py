@@ -8,7 +8,7 @@ import numpy as np
 from ..models.features.words import Words
 from ..models.sample import Sample
 from ..pipeline.component import Segmenter
-from ..text.tokens import PUNCTUATION
+from ..text.tokens.tags import PUNCTUATION
 from .probes import Word, ask, blank, words_of
 from .wording import BASELINE, Contribution, Wording, side
 
@@ -38,7 +38,7 @@ def weigh_by_hiding(segmenter: Segmenter, sample: Sample, gap: int, whole: float
     choices = list(product((False, True), repeat=len(parts)))
     weights = _shapley(np.array(choices)) @ ask(segmenter, map(showing, choices), after)
     rest = Contribution(BASELINE, whole - float(weights.sum()))
-    return [rest, *map(Contribution, parts, weights.tolist())]
+    return [rest, *map(Contribution, parts, weights.tolist(), strict=False)]
 
 
 def _hide(word: Word) -> Word:

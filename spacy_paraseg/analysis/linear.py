@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from thinc.api import Model
 
+from ..arrays import Floats, Ints
 from ..models.features.sparse import find_features
 from ..models.features.words import Words
 from ..models.sample import Sample
 from ..models.vocabulary import find
-from ..text.tokens import Floats, Ints
 from .network import NetworkShares
 from .wording import BASELINE, Contribution, Wording
 

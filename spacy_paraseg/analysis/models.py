@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..api import ModelName, Splitter
+from ..arrays import Flags
 from ..corpora.document import MAX_CHARS, Document
 from ..corpora.files import Paths, read_documents
 from ..evaluation.report import count_breaks, no_breaks
@@ -16,7 +17,6 @@ from ..models.sample import Sample, answers_at
 from ..models.topics.scores import STATE_WORDS
 from ..pipeline.component import Segmenter
 from ..pipeline.topics import TopicSegmenter
-from ..text.tokens import Flags
 from . import cues
 from .differences import separating_words
 from .linear import is_linear

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from thinc.api import Model
 
+from ..arrays import Floats
 from ..models.context.encoder import encode, reach
 from ..models.context.inputs import CUE_GROUPS, VECTORS, Inputs, Matrix
 from ..models.context.network import parameters
 from ..models.features.measures import KINDS
-from ..text.tokens import Floats
 from .wording import Contribution, Wording, sentence_at, side
 
 _STEPS = 16
@@ -52,7 +52,7 @@ class NetworkShares:
         further = totals[: max(0, gap - first - 2)].sum() + totals[gap - first + 2 :].sum()
         weights = np.array([further, *(contribution.weight for contribution in found)], np.float64)
         rest, *near = _mended(weights, whole - base).tolist()
-        return base + rest, list(map(Contribution, (contribution.cue for contribution in found), near))
+        return base + rest, list(map(Contribution, (contribution.cue for contribution in found), near, strict=False))
 
     def _follow_path(self, changes: Matrix, row: int) -> tuple[float, float, Matrix]:
         """The row's log-odds at the path's two ends, and their mean gradient along it."""

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from ..models.sample import Sample
-from ..text.tokens import TAG_IDS, TAGS
+from ..text.tokens.tags import TAG_IDS, TAGS
 from .probes import Word, words_of
 
 #: The thesis counts the gap's marker as a word, so its runs of 3, 4 and 5 have this many words around the gap.

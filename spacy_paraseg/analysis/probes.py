@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from spacy.util import minibatch
 
+from ..arrays import Floats
 from ..models.sample import Sample
 from ..models.topics.scores import TopicScores
 from ..pipeline.component import Segmenter
 from ..text.hints import Hints
-from ..text.tokens import TAG_IDS, Floats, Tokens
+from ..text.tokens.tags import TAG_IDS
+from ..text.tokens.tokens import Tokens
 from ..text.view import View, make_view
 
 _PRIVATE_USE = range(0xE000, 0xF900)

@@ -7,7 +7,7 @@ import numpy as np
 from ..models.features.cues import ANCHORS, CUES, STEPS, find_anchors
 from ..models.features.sparse import Features
 from ..models.features.words import Words
-from ..text.tokens import TAGS
+from ..text.tokens.tags import TAGS
 
 #: The cue for what a gap has before the sentences beside it are read.
 BASELINE = "baseline: the model's bias and the wider text"

@@ -15,7 +15,7 @@ from ..api import Splitter
 from .job import Job, Outcome
 from .records import Record
 
-Results = Generator[tuple[Record, Outcome], None, None]
+Results = Generator[tuple[Record, Outcome]]
 
 # A batch takes about a tenth of a second. A record's own cost is that of so many characters.
 _BATCH_CHARS, _RECORD_CHARS = 50_000, 150

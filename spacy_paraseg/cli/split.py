@@ -80,7 +80,7 @@ def _lasting_objects() -> Iterator[None]:
         gc.enable()
 
 
-def _results(options: argparse.Namespace, inputs: list[Input], to: str) -> "Results":
+def _results(options: argparse.Namespace, inputs: list[Input], to: str) -> Results:
     from ..batch import workers
     from ..batch.job import Job
     from ..batch.records import read_records
@@ -100,7 +100,7 @@ def _results(options: argparse.Namespace, inputs: list[Input], to: str) -> "Resu
     return workers.run_in_processes(job, records, count) if count > 1 else workers.run_here(job, records)
 
 
-def _with_bar(results: "Results", inputs: list[Input]) -> "Results":
+def _with_bar(results: Results, inputs: list[Input]) -> Results:
     from tqdm import tqdm
 
     sizes = [

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ..text.tokens import tag_class, tokenize
+from ..text.tokens.tags import tag_class
+from ..text.tokens.tokens import tokenize
 from .document import Document, Section
 
 _SENTENCE = re.compile("[^。]*。|[^。]+")

@@ -32,7 +32,7 @@ class Document(NamedTuple):
     sections: list[Section]
 
     @classmethod
-    def of_blocks(cls, blocks: Iterable[str | None], label: str = "") -> "Document":
+    def of_blocks(cls, blocks: Iterable[str | None], label: str = "") -> Document:
         """Keep the prose among a file's blocks. None stands for a heading, which starts a section.
 
         Headings, lists and captions are left out: joined to the next sentence, they would show where it starts.
@@ -68,7 +68,7 @@ class Document(NamedTuple):
         sizes = [section.chars for section in self.sections] if unit == "topics" else list(map(len, self.paragraphs))
         return list(accumulate(sizes[:-1]))
 
-    def parts(self, max_chars: int) -> Iterator["Document"]:
+    def parts(self, max_chars: int) -> Iterator[Document]:
         """Runs of whole paragraphs, each within the limit unless it is one paragraph."""
         sections: list[Section] = []
         chars = 0

@@ -7,7 +7,7 @@ from itertools import pairwise
 from markdown_it.token import Token
 
 from ..formats.readers.markdown import parser
-from ..text.layout import is_one_sentence
+from ..text.layout.line_breaks import is_one_sentence
 from ..text.marks import is_finished
 from .document import Document
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..formats.readers.aozora import read_work_lines
-from ..text.clean import CleanText, clean
-from ..text.headings import classify
 from ..text.hints import Kind
-from ..text.layout import MIN_SENTENCE_SHARE, is_one_sentence
+from ..text.layout.clean import CleanText, clean
+from ..text.layout.headings import classify
+from ..text.layout.line_breaks import MIN_SENTENCE_SHARE, is_one_sentence
 from ..text.marks import is_finished
 from .document import Document
 

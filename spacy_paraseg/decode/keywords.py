@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from ..arrays import Floats, Hashes, Ints
 from ..text.marks import LOOP_REPEATS, NAME_LABEL
-from ..text.tokens import Floats, Hashes, Ints, Tokens, tag_class
+from ..text.tokens.tags import tag_class
+from ..text.tokens.tokens import Tokens
 from ..text.view import View
 
 KEYWORDS = 5

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..arrays import Ints
 from ..settings import Settings
-from ..text.tokens import Ints
 from .counting import token_counter
 
 
@@ -24,7 +24,7 @@ class Limit:
             self._tokens -= self._marks
 
     @classmethod
-    def of(cls, text: str, settings: Settings) -> "Limit | None":
+    def of(cls, text: str, settings: Settings) -> Limit | None:
         return cls(text, settings) if settings.limits else None
 
     def allows(self, start: int, end: int) -> bool:
@@ -40,8 +40,8 @@ class Limit:
         reach = np.searchsorted(ends, starts + self._chars, side="right")
         if self._tokens:
             firsts = starts.tolist()
-            before = np.cumsum([0, *map(self._tokens_in, firsts[:-1], firsts[1:])])
-            through = np.maximum.accumulate(before + list(map(self._tokens_in, firsts, ends)))
+            before = np.cumsum([0, *map(self._tokens_in, firsts[:-1], firsts[1:], strict=False)])
+            through = np.maximum.accumulate(before + list(map(self._tokens_in, firsts, ends, strict=False)))
             reach = np.minimum(reach, through.searchsorted(before + self._tokens, side="right"))
         return reach
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
+from ..arrays import Floats, Ints
 from ..settings import Settings
-from ..text.tokens import Floats, Ints
 from ..text.view import View
 from .limit import Limit
 from .results import Segment

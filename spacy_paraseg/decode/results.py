@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..text.tokens import Floats
+from ..arrays import Floats
 from ..text.view import View
 
 

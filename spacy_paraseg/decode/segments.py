@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import Floats, Ints
 from ..search import Band, Lattice, Path
 from ..settings import Settings
 from ..text.cuts import Cut, rank_cuts
-from ..text.tokens import Floats, Ints
 from ..text.view import View
 from .limit import Limit
 
@@ -49,7 +49,7 @@ class Prior:
         """The threshold as log-odds."""
         return math.log(self.threshold / (1 - self.threshold))
 
-    def leaning(self, log_odds: float) -> "Prior":
+    def leaning(self, log_odds: float) -> Prior:
         """The prior under which every break is worth this much more."""
         return replace(self, threshold=1 / (1 + math.exp(log_odds - self.bar))) if log_odds else self
 
@@ -61,7 +61,7 @@ class Gaps(NamedTuple):
     forced: NDArray[np.bool_]
     gains: Floats
 
-    def forcing(self, breaks: Sequence[int]) -> "Gaps":
+    def forcing(self, breaks: Sequence[int]) -> Gaps:
         """These gaps with a forced one at each of the offsets."""
         if not len(breaks):
             return self

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
+from ..arrays import Ints
 from ..models.topics.levels import THRESHOLD
 from ..models.topics.scores import TopicScores
 from ..settings import Settings
 from ..text.outline import Outline
-from ..text.tokens import Ints
 from ..text.view import View
 from .keywords import find_keywords
 from .limit import Limit

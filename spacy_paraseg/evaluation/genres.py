@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import Ints
 from ..corpora.document import Document
-from ..text.tokens import Ints
 from .tally import Gaps
 
 #: How many sentences have each state and genre.

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..api import Splitter
+from ..arrays import Flags, Floats, Ints
 from ..corpora.document import Document
 from ..models.progress import logger, progress
-from ..text.tokens import Flags, Floats, Ints
 from . import genres
 from .measures import measure
 from .significance import bootstrap, sign_test, wins_and_losses
@@ -21,7 +21,7 @@ class _Guess(NamedTuple):
     states: Sequence[int]
 
     @classmethod
-    def stateless(cls, breaks: Ints) -> "_Guess":
+    def stateless(cls, breaks: Ints) -> _Guess:
         return cls(breaks, [0] * (len(breaks) + 1))
 
 

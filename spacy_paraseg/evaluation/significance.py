@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import bdtrc
 
-from ..text.tokens import Flags, Floats
+from ..arrays import Flags, Floats
 from .measures import measure
 
 RESAMPLES = 2000

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..text.tokens import Flags, Floats, Ints
+from ..arrays import Flags, Floats, Ints
 
 #: The k of each D_k, and the u of D_e, as Tajima has them.
 DISTANCES, DECAY = (2, 4, 6, 8, 16), 0.2
@@ -29,7 +29,7 @@ class Gaps(NamedTuple):
     unit: str
 
     @classmethod
-    def of(cls, text: str, breaks: Iterable[int], unit: str) -> "Gaps":
+    def of(cls, text: str, breaks: Iterable[int], unit: str) -> Gaps:
         """Paragraph breaks around dialogue are nearly free to find, so those are not judged."""
         stops, true = {stop.end() for stop in (_STOP if "。" in text else _ANY_STOP).finditer(text)}, set(breaks) - {0}
         offsets = sorted(stops | true)

@@ -40,7 +40,7 @@ class ParasegNodeParser(NodeParser):
         self._chunker()
 
     @classmethod
-    def from_defaults(cls, **settings: Any) -> "ParasegNodeParser":
+    def from_defaults(cls, **settings: Any) -> ParasegNodeParser:
         return cls(**settings)
 
     def __getstate__(self) -> dict[str, Any]:

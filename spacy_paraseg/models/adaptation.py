@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import logit
 
-from ..text.tokens import Floats
+from ..arrays import Floats
 from .progress import logger
 
 #: Arrays or tensors, by name.

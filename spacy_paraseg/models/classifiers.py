@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-from ..text.tokens import Floats
+from ..arrays import Floats
 
 #: Gaps by features, dense or sparse.
 Design = Any

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 from thinc.api import Model, NumpyOps
 
-from ..text.tokens import Floats
+from ..arrays import Floats
 from . import classifiers
 from .adaptation import FROM_NOTHING
 from .context import network
@@ -62,7 +62,7 @@ class _Run(NamedTuple):
     inputs: Any
 
     @classmethod
-    def of(cls, model: GapModel, sample: Sample, sentences: slice) -> "_Run":
+    def of(cls, model: GapModel, sample: Sample, sentences: slice) -> _Run:
         sets = model.attrs["recipe"]["features"]
         matrix = sparse.feature_matrix(Words(sample, sentences), sets) if sets else None
         return cls(matrix, Inputs.read(sample, sentences) if model.layers else None)

@@ -15,7 +15,7 @@ logger = logging.getLogger("spacy.paraseg")
 _LOG_SECONDS = 10
 
 
-def progress(items: Iterable[Item], task: str, unit: str) -> Iterator[Item]:
+def progress[Item](items: Iterable[Item], task: str, unit: str) -> Iterator[Item]:
     if sys.stderr and sys.stderr.isatty():
         yield from tqdm(items, task, unit=f" {unit}", leave=False)
         return

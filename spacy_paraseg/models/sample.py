@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.clean import CleanText
-from ..text.edits import Edit
+from ..arrays import Ints
 from ..text.hints import Hints
-from ..text.sentences import skip_space
-from ..text.tokens import Ints
+from ..text.layout.clean import CleanText
+from ..text.layout.edits import Edit
+from ..text.sentences.rules import skip_space
 from ..text.view import View
 
 # Long documents are read a run of sentences at a time, with a margin for context, so that memory stays level.
@@ -29,7 +29,7 @@ class TrueTopics(NamedTuple):
     unrelated: bool
 
     @classmethod
-    def of(cls, view: View, starts: Sequence[int], labels: Sequence[str], unrelated: bool) -> "TrueTopics":
+    def of(cls, view: View, starts: Sequence[int], labels: Sequence[str], unrelated: bool) -> TrueTopics:
         """Take them from their source offsets. One that starts inside a sentence moves to the nearer end of it."""
         edges = view.clean.to_source(np.append(view.starts, len(view.clean.text)))
         middles = (edges[:-1] + edges[1:]) / 2
@@ -54,7 +54,7 @@ class Sample:
             read = slice(first, start + RUN_SENTENCES + _MARGIN_SENTENCES)
             yield read, slice(start - first, start - first + RUN_SENTENCES)
 
-    def abridged(self, sentences: slice) -> "tuple[Sample, slice]":
+    def abridged(self, sentences: slice) -> tuple[Sample, slice]:
         """A run as it is or, if that would take gigabytes to read, without the middles of its longest sentences."""
         view, edges = self.view, self.view.edges(sentences)
         if edges[-1] - edges[0] <= _MOST_RUN_CHARS:

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from ..text.clean import CleanText
+from ..arrays import Floats
 from ..text.hints import Hints
-from ..text.tokens import Floats
-from ..text.unpunctuated import Clauses
+from ..text.layout.clean import CleanText
+from ..text.sentences.unpunctuated import Clauses
 from ..text.view import View
 from . import storage
 from .architectures import make_maxent

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..text.tokens import Hashes, Ints
+from ..arrays import Hashes, Ints
 
 Keys = NDArray[np.uint32]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from spacy.tokens import Doc
 
+from ..arrays import Floats
 from ..models.sample import Sample
-from ..text.tokens import Floats
 from .component import Segmenter
 
 # A batch closes at this many tokens, so that a stream of long Docs is not held in memory.

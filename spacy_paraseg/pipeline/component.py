@@ -14,6 +14,7 @@ from spacy.tokens import Doc, SpanGroup
 from spacy.training import Example
 from thinc.api import Model
 
+from ..arrays import Floats, Ints
 from ..decode.paragraphs import find_paragraphs, gap_probabilities
 from ..decode.results import Division, Segment
 from ..decode.segments import Prior
@@ -22,7 +23,6 @@ from ..models.progress import progress
 from ..models.sample import Sample, TrueTopics, answers_at
 from ..settings import Settings
 from ..text.hints import Hints
-from ..text.tokens import Floats, Ints
 from ..text.view import View
 from .attributes import PARAGRAPHS, SENTENCES, TOPICS, set_extensions
 from .docs import STARTS_ARE_OURS, DocWords, starts_are_ours
@@ -181,7 +181,7 @@ class Segmenter(Pipe):
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return storage.dump(self.model)
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Segmenter":
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Segmenter:
         storage.restore(self.model, data)
         return self
 
@@ -191,7 +191,7 @@ class Segmenter(Pipe):
         for name, text in storage.notices(self.kind).items():
             Path(path, name).write_bytes(text)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Segmenter":
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Segmenter:
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
 
     def _start_from(self, start: str) -> str:

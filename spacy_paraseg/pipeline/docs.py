@@ -9,10 +9,12 @@ import numpy as np
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
+from ..arrays import Ints
 from ..models.sample import Sample
 from ..models.sentence_ends import score_clauses
 from ..text.hints import Hints
-from ..text.tokens import CONTENT, TAGS, Ints, Tokens
+from ..text.tokens.tags import CONTENT, TAGS
+from ..text.tokens.tokens import Tokens
 from ..text.view import make_view
 from .attributes import SENTENCES
 from .languages import tag_foreign_words
@@ -22,14 +24,14 @@ STARTS_ARE_OURS = "set_sent_starts"
 _TAG_IDS = {get_string_id(tag): number for number, tag in enumerate(TAGS)}
 _COLUMNS: Any = ["IDX", "LENGTH", "IS_SPACE", "TAG", "DEP", "ORTH", "NORM", "SPACY"]
 # The last Doc's words, for the next of our components in its pipeline.
-_last_read: WeakKeyDictionary[Doc, "DocWords"] = WeakKeyDictionary()
+_last_read: WeakKeyDictionary[Doc, DocWords] = WeakKeyDictionary()
 
 
 class DocWords:
     """A Doc's tokens other than whitespace, as arrays. Our spans start and end only with these."""
 
     @classmethod
-    def of(cls, doc: Doc) -> "DocWords":
+    def of(cls, doc: Doc) -> DocWords:
         words = _last_read.pop(doc, None)
         if words is None or not np.array_equal(words._columns, doc.to_array(_COLUMNS)):
             _last_read.clear()

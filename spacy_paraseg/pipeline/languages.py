@@ -5,7 +5,8 @@ from spacy.strings import get_string_id
 from spacy.util import get_lang_class
 from spacy.vocab import Vocab
 
-from ..text.tokens import TAG_IDS, Hashes, Ints
+from ..arrays import Hashes, Ints
+from ..text.tokens.tags import TAG_IDS
 
 
 def tag_foreign_words(vocab: Vocab, orths: Hashes) -> tuple[Ints, Hashes]:

@@ -15,8 +15,8 @@ from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 from sudachipy import Morpheme
 
-from ..text import sudachi
 from ..text.marks import GRAPHEME
+from ..text.tokens import sudachi
 from ..text.view import MAX_DOCUMENT_CHARS
 
 NAME = "spacy_paraseg.Tokenizer.v1"

@@ -6,10 +6,11 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from . import sentences
-from .layout import Role
+from ..arrays import Ints
+from .layout.line_breaks import Role
 from .marks import COMMAS, GRAPHEME, NEVER_FIRST, OPENERS, POLITE_ENDING
-from .tokens import PARTICLE, Ints, tag_class
+from .sentences import rules
+from .tokens.tags import PARTICLE, tag_class
 from .view import View
 
 _COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
@@ -37,13 +38,13 @@ def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> 
     text, tokens, source = view.clean.text, view.tokens, view.clean.source
     kinds = np.full(len(source) + 1, Cut.GRAPHEME, np.int8)
     phrases = tokens.starts[~_LEANS_LEFT[tokens.tags]]
-    after_polite = [sentences.skip_space(text, ending.end()) for ending in _POLITE_ENDING.finditer(text)]
+    after_polite = [rules.skip_space(text, ending.end()) for ending in _POLITE_ENDING.finditer(text)]
     for kind, offsets in (
         (Cut.WORD, tokens.starts),
         (Cut.PHRASE, np.intersect1d(phrases, tokens.starts[1:][PARTICLE[tokens.tags[:-1]]])),
         (Cut.PREDICATE, np.intersect1d(phrases, after_polite)),
-        (Cut.COMMA, [sentences.skip_space(text, comma.end()) for comma in _COMMA.finditer(text)]),
-        (Cut.FULL_STOP, sentences.starts_after_stops(text, tokens, quotations=[])),
+        (Cut.COMMA, [rules.skip_space(text, comma.end()) for comma in _COMMA.finditer(text)]),
+        (Cut.FULL_STOP, rules.starts_after_stops(text, tokens, quotations=[])),
     ):
         kinds[view.clean.to_source(np.array(offsets, np.int64))] = kind
     for start, end in view.hints.protected:

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from .headings import classify
+from ..arrays import Floats, Ints
 from .hints import Kind
-from .layout import Role
+from .layout.headings import classify
+from .layout.line_breaks import Role
 from .marks import is_finished
-from .tokens import Floats, Ints
 from .view import View
 
 # A paragraph is a wall of text if it is nearly all of the text, within these bounds.
@@ -32,7 +32,7 @@ class Outline:
     catchments: Ints
 
     @classmethod
-    def of(cls, view: View, fits: Callable[[int, int], bool] | None) -> "Outline":
+    def of(cls, view: View, fits: Callable[[int, int], bool] | None) -> Outline:
         """A paragraph, with any headings over it, is opened only if its source range is not one that `fits`."""
         if not view.forced[1:].any():
             gaps = np.arange(len(view.starts))
@@ -41,7 +41,7 @@ class Outline:
         is_open = evidence > _IN_PARAGRAPH
         if fits:
             starts = view.clean.to_source(view.starts[is_open]).tolist()
-            fitting = np.array(list(map(fits, starts, view.ends_of(starts))))
+            fitting = np.array(list(map(fits, starts, view.ends_of(starts), strict=False)))
             is_open |= ~fitting[is_open.cumsum() - 1]
         gaps = np.flatnonzero(is_open)
         # A closed gap goes to the nearest open one, but the gap under a heading always goes to the heading.

@@ -8,11 +8,12 @@ from statistics import median_low
 import numpy as np
 from numpy.typing import NDArray
 
-from .clean import CleanText, clean
+from ..arrays import Floats, Ints
 from .hints import Hints
+from .layout.clean import CleanText, clean
 from .marks import is_finished
-from .starts import ClauseScorer, evidence_at, find_starts, placed
-from .tokens import Floats, Ints, Tokens, tokenize
+from .sentences.starts import ClauseScorer, evidence_at, find_starts, placed
+from .tokens.tokens import Tokens, tokenize
 
 MAX_DOCUMENT_CHARS = 20_000_000
 # Log-odds against dividing a paragraph that the author made. It fades as the paragraph grows to twice the usual

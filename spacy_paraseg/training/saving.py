@@ -49,7 +49,7 @@ def check_replaceable(folder: Path) -> None:
     names = {entry.name for entry in folder.iterdir()}
     try:
         others = names - _PIPELINE_FILES - set(srsly.read_json(folder / "meta.json")["components"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         others = names
     if others:
         raise ValueError(f"{folder}: the folder holds {max(others)}, which would be lost; give a new or empty one")

@@ -14,7 +14,7 @@ from ..corpora.document import Section
 from ..corpora.files import read_documents
 from ..corpora.unpunctuated import dialogue_of, sentences_of, spoken, without_marks
 from ..pipeline.docs import DocWords
-from ..text.unpunctuated import Clauses
+from ..text.sentences.unpunctuated import Clauses
 from .examples import Reader, make_example
 from .weighted import find_split
 

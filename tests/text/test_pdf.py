@@ -2,7 +2,7 @@
 
 import pytest
 
-from spacy_paraseg.text.clean import clean
+from spacy_paraseg.text.layout.clean import clean
 
 PARAGRAPHS = [
     "町の図書館は今年の春から開館時間を延ばし、仕事帰りの人でも立ち寄れるようになった。利用者は前の年より二割ほど増えている。",

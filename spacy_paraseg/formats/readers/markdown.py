@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...text.hints import Block, Hints, Kind
 from ...text.marks import ADDRESS, STOPS
-from ...text.sentences import Range
+from ...text.sentences.rules import Range
 from .reading import Reading
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _ENDS_SENTENCE = re.compile(rf"[{STOPS}](?:[*_~=]+|\[\^[^\]]+\]|</\w+>)$")
 
 
 @cache
-def parser() -> "MarkdownIt":
+def parser() -> MarkdownIt:
     # Imported late, since most runs read no Markdown.
     from markdown_it import MarkdownIt
     from mdit_py_plugins.front_matter import front_matter_plugin
@@ -48,14 +48,14 @@ def parser() -> "MarkdownIt":
 
 
 @cache
-def _locating_parser() -> "MarkdownIt":
+def _locating_parser() -> MarkdownIt:
     """markdown-it gives inline tokens no offsets, so a rule that never matches notes where each begins."""
     located = parser.__wrapped__().disable("fragments_join")
     located.inline.ruler.before("text", "locate", _locate)
     return located
 
 
-def _locate(state: "StateInline", silent: bool) -> bool:
+def _locate(state: StateInline, silent: bool) -> bool:
     if not silent and state.tokens is state.env["tokens"]:
         state.env["places"][len(state.tokens) + bool(state.pending)] = state.pos
         state.env["firsts"].setdefault(len(state.tokens) + bool(state.pending), state.pos)

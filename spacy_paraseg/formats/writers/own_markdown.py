@@ -5,7 +5,7 @@ import re
 from ...decode.results import Division
 from ...text.hints import Kind
 from ...text.marks import NEWLINE, SPEECH_OPENERS
-from ...text.sentences import outside
+from ...text.sentences.rules import outside
 from .labels import title
 from .markdown import escape
 from .plain import INDENT, usual_newline

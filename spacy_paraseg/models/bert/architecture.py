@@ -10,7 +10,7 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Model, NumpyOps
 
-from ...text.tokens import Floats
+from ...arrays import Floats
 from .. import gap_classifier, storage
 from ..architectures import make_maxent
 from ..context.learning import Lesson

@@ -27,7 +27,7 @@ class Encoder(nn.Module):
         self.transformer = transformer.float()
 
     @classmethod
-    def pretrained(cls, name: str, layers: int | None) -> "Encoder":
+    def pretrained(cls, name: str, layers: int | None) -> Encoder:
         """Load it from the Hugging Face hub or a folder, and keep its first layers."""
         is_local = name.startswith(".") or Path(name).is_absolute() or Path(name).is_dir()
         if is_local and not Path(name, "config.json").is_file():
@@ -51,7 +51,7 @@ class Encoder(nn.Module):
         return cls(tokenizer, transformer)
 
     @classmethod
-    def from_files(cls, files: dict[str, bytes]) -> "Encoder":
+    def from_files(cls, files: dict[str, bytes]) -> Encoder:
         """The encoder that `files` described, with weights still to be loaded."""
         with TemporaryDirectory() as folder:
             for name, content in files.items():

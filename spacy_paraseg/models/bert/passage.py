@@ -19,9 +19,9 @@ class Passage(NamedTuple):
     breaks: NDArray[np.bool_] | None
 
     @classmethod
-    def of(cls, pieces: Pieces, evidence: Inputs, answers: NDArray[np.bool_] | None) -> "Passage":
+    def of(cls, pieces: Pieces, evidence: Inputs, answers: NDArray[np.bool_] | None) -> Passage:
         return cls(pieces, evidence, None if answers is None else np.append(answers, True))
 
-    def part(self, start: int, stop: int) -> "Passage":
+    def part(self, start: int, stop: int) -> Passage:
         breaks = None if self.breaks is None else self.breaks[start : stop + 1]
         return Passage(self.pieces[start:stop], self.evidence.part(start, stop), breaks)

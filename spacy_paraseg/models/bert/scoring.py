@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 
-from ...text.tokens import Floats
+from ...arrays import Floats
 from ..context.inputs import Inputs
 from ..sample import RUN_SENTENCES, Sample
 from .shim import NetworkShim

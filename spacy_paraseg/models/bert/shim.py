@@ -55,7 +55,7 @@ class NetworkShim(Shim):
         with self._tokenizing:
             pieces = [to_pieces(self.network.encoder.tokenizer, sentences, self.recipe) for sentences in texts]
         with torch.inference_mode():
-            return self.network(list(map(Passage.of, pieces, evidence, answers)))
+            return self.network(list(map(Passage.of, pieces, evidence, answers, strict=False)))
 
     def keep(self, network: nn.Module, files: dict[str, bytes], recipe: Recipe, shape: tuple[int, int]) -> None:
         """Take a trained network by way of its saved form, so that it scores the same before and after saving."""
@@ -71,7 +71,7 @@ class NetworkShim(Shim):
     def to_bytes(self) -> bytes:
         return self._saved
 
-    def from_bytes(self, data: bytes) -> "NetworkShim":
+    def from_bytes(self, data: bytes) -> NetworkShim:
         if not data:
             return self
         try:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...text.tokens import Ints
+from ...arrays import Ints
 from .inputs import Matrix
 
 Weights = Mapping[str, Matrix]

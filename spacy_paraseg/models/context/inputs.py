@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from thinc.api import NumpyOps
 
-from ...text.tokens import Ints
+from ...arrays import Ints
 from ..features.cues import CLOSING, FRAMING, OPENING, hash_cues
 from ..features.measures import measure
 from ..features.words import Words
@@ -34,7 +34,7 @@ class Inputs:
     run_lengths: Ints
 
     @classmethod
-    def of(cls, words: Words) -> "Inputs":
+    def of(cls, words: Words) -> Inputs:
         cues = hash_cues(words)
         return cls(
             measure(words, cues).astype(np.float16),
@@ -45,20 +45,20 @@ class Inputs:
         )
 
     @classmethod
-    def read(cls, sample: Sample, sentences: slice) -> "Inputs":
+    def read(cls, sample: Sample, sentences: slice) -> Inputs:
         memo, key = {} if sample.memo is None else sample.memo, (sentences.start, sentences.stop)
         return memo.pop(key, None) or memo.setdefault(key, cls.of(Words(*sample.abridged(sentences))))
 
     @classmethod
-    def join(cls, runs: Sequence["Inputs"]) -> "Inputs":
+    def join(cls, runs: Sequence[Inputs]) -> Inputs:
         return cls(*(np.concatenate(column) for column in zip(*(vars(run).values() for run in runs), strict=True)))
 
-    def part(self, start: int, stop: int) -> "Inputs":
+    def part(self, start: int, stop: int) -> Inputs:
         counts, skipped = self.word_counts[start:stop], self.word_counts[:start].sum()
         words = self.words[skipped : skipped + counts.sum()]
         return Inputs(self.measures[start:stop], self.cues[start:stop], words, counts, np.array([len(counts)]))
 
-    def looked_up(self, vocabulary: Keys) -> "Inputs":
+    def looked_up(self, vocabulary: Keys) -> Inputs:
         """The vocabulary is sorted, and its row 0 stands for all that it lacks."""
         rows = find_rows(vocabulary, np.concatenate([self.cues.ravel(), self.words]))
         cues, words = rows[: self.cues.size].reshape(self.cues.shape), rows[self.cues.size :]

@@ -33,7 +33,7 @@ class Lesson(NamedTuple):
     weight: float
 
     @classmethod
-    def of_breaks(cls, inputs: Inputs, breaks: NDArray[np.bool_], weight: float) -> "Lesson":
+    def of_breaks(cls, inputs: Inputs, breaks: NDArray[np.bool_], weight: float) -> Lesson:
         return cls(inputs, breaks[:, None].astype(np.int8), weight)
 
 
@@ -70,7 +70,7 @@ class Recipe:
     word_dropout: float
 
 
-def hold_out(runs: list[Item], gaps: int) -> tuple[list[Item], list[Item]]:
+def hold_out[Item](runs: list[Item], gaps: int) -> tuple[list[Item], list[Item]]:
     """Runs to teach the network, and the rest: one in four of a small corpus, and one in 20 of a large one.
 
     A classifier that is fitted to the network's features on those gives calibrated probabilities.

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Model
 
-from ...text.tokens import Floats
+from ...arrays import Floats
 from .. import adaptation
 from ..vocabulary import Keys
 from .encoder import encode, weight_names

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...text.tokens import PARTICLE, Ints, tag_class
+from ...arrays import Ints
+from ...text.tokens.tags import PARTICLE, tag_class
 from .words import Hashes, Words, hash_word, mix
 
 _SUBJECT_MARKER = hash_word("が")

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...text.tokens import TAGS, Ints, tag_class
+from ...arrays import Ints
+from ...text.tokens.tags import TAGS, tag_class
 from .cues import CUES
 from .words import Hashes, Words, mix
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...text.tokens import Ints, tag_class
+from ...arrays import Ints
+from ...text.tokens.tags import tag_class
 from .cues import hash_cues
 from .words import Hashes, Words, hash_word, mix
 

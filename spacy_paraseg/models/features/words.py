@@ -6,7 +6,8 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ...text.tokens import CONTENT, Hashes, Ints
+from ...arrays import Hashes, Ints
+from ...text.tokens.tags import CONTENT
 from ..sample import Sample
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)

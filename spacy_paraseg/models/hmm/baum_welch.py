@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.util import logger
 
-from ...text.tokens import Floats, Ints
+from ...arrays import Floats, Ints
 from .emissions import Emission, Observations
 from .first_guess import guess_path
 from .inference import Chain, posteriors

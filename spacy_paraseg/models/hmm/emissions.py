@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from ...text.tokens import Floats
+from ...arrays import Floats
 
 #: A sparse matrix of counts or, for `Direction`, an array of vectors.
 Observations = Any

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from ...text.tokens import Ints
+from ...arrays import Ints
 from .emissions import Observations
 
 #: A stretch this long is likely to be on one subject, and has enough words to show which.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from ...text.tokens import Floats, Ints
+from ...arrays import Floats, Ints
 
 
 class Chain(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 from thinc.api import Model, NumpyOps
 
-from ...text.tokens import Floats, Hashes, Ints
+from ...arrays import Floats, Hashes, Ints
 from ..adaptation import FROM_NOTHING
 from ..features.words import Words
 from ..sample import Sample

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from ...arrays import Ints
 from ...text.marks import NAME_LABEL
-from ...text.tokens import Ints
 from ...text.view import View
 
 _ANNOUNCEMENT = re.compile(

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ...text.tokens import Floats, Ints
+from ...arrays import Floats, Ints
 from ..sample import Sample
 from .scores import TopicScores
 from .terms import Terms

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from scipy.special import gammaln
 
-from ...text.tokens import Floats
+from ...arrays import Floats
 from ..sample import Sample
 from .scores import TopicScores
 from .terms import MEMORY, Terms

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from thinc.api import Model, NumpyOps
 
-from ...text.tokens import PARTICLE, Floats
+from ...arrays import Floats
+from ...text.tokens.tags import PARTICLE
 from ..classifiers import fit_maxent
 from ..context.inputs import Inputs, Matrix
 from ..context.learning import Answers, Lesson, hold_out
@@ -71,7 +72,7 @@ class _Run(NamedTuple):
     chars: int
 
     @classmethod
-    def of(cls, sample: Sample, sentences: slice, lexicon: Lexicon) -> "_Run":
+    def of(cls, sample: Sample, sentences: slice, lexicon: Lexicon) -> _Run:
         view, inputs = sample.view, Inputs.read(sample, sentences)
         shifts = Shifts(Terms.of(view, sentences), lexicon)
         measures = np.concatenate([inputs.measures, shifts.measures()], axis=1, dtype=np.float16)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from ...text.tokens import Floats
+from ...arrays import Floats
 
 #: Scores are scaled so that a topic is worth starting above this probability.
 THRESHOLD = 0.35
@@ -28,7 +28,7 @@ class Levels(NamedTuple):
     chars: int
 
     @classmethod
-    def of(cls, log_odds: Floats, is_authors: NDArray[np.bool_], chars: int) -> "Levels":
+    def of(cls, log_odds: Floats, is_authors: NDArray[np.bool_], chars: int) -> Levels:
         """The columns of `log_odds` are for a paragraph and, given one, for a section and for a document."""
         paragraph, section, document = expit(log_odds).clip(1e-4, 1 - 1e-6).T
         paragraph = np.where(is_authors, 1, paragraph)

@@ -6,7 +6,7 @@ import numpy as np
 import spacy
 from numpy.typing import NDArray
 
-from ...text.tokens import Floats, Hashes
+from ...arrays import Floats, Hashes
 from ..vocabulary import Keys, find, shorten
 
 _WORDS, _WIDTH = 200_000, 64
@@ -23,7 +23,7 @@ class Lexicon(NamedTuple):
     vectors: NDArray[np.int8]
 
     @classmethod
-    def borrow(cls, pipeline: str) -> tuple["Lexicon", list[str]]:
+    def borrow(cls, pipeline: str) -> tuple[Lexicon, list[str]]:
         """Shrink a pipeline's vectors, whose words must be listed from the commonest. Also names each row."""
         vocab = spacy.load(pipeline).vocab
         if min(vocab.vectors.shape) < _WIDTH:

@@ -6,7 +6,7 @@ from typing import Any
 
 from thinc.api import Model
 
-from ...text.tokens import Floats, Hashes
+from ...arrays import Floats, Hashes
 
 #: How many typical words a trained model keeps for each state.
 STATE_WORDS = 30

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...text.tokens import Hashes, Ints
+from ...arrays import Hashes, Ints
 from ...text.view import View
 
 #: How many sentences a word is remembered for, its own included.
@@ -32,7 +32,7 @@ class Terms:
         self.sizes = np.bincount(self.sentence, minlength=count)
 
     @classmethod
-    def of(cls, view: View, sentences: slice) -> "Terms":
+    def of(cls, view: View, sentences: slice) -> Terms:
         edges = view.tokens.starts.searchsorted(view.edges(sentences))
         count = len(edges) - 1
         return cls(view.tokens.terms[edges[0] : edges[-1]], np.arange(count).repeat(edges[1:] - edges[:-1]), count)

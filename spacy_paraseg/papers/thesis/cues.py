@@ -15,7 +15,7 @@ from ...analysis.wording import quoted, side
 from ...formats.tables import Table
 from ...models.sample import Sample
 from ...pipeline.component import Segmenter
-from ...text.tokens import tag_class
+from ...text.tokens.tags import tag_class
 from . import published
 from .results import Truth
 from .runs import SIZES, Experiment, Row

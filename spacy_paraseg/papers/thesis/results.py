@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...arrays import Flags
 from ...evaluation.measures import correlation
 from ...evaluation.significance import sign_test, wins_and_losses
 from ...formats.tables import Table
 from ...models.sample import Sample
-from ...text.tokens import Flags
 from . import published
 from .runs import FEATURE_ROWS, MOST_GAPS, SIZES, Experiment, rows_of
 
@@ -31,7 +31,7 @@ class Truth(NamedTuple):
     leaked: Flags
 
     @classmethod
-    def of(cls, samples: Sequence[Sample]) -> "Truth":
+    def of(cls, samples: Sequence[Sample]) -> Truth:
         leaked = [sample.view.clean.text[start - 1] != "。" for sample in samples for start in sample.view.starts[1:]]
         return cls(np.concatenate([np.asarray(sample.answers)[1:] for sample in samples]), np.array(leaked))
 

@@ -13,13 +13,13 @@ from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 from thinc.api import Config
 
+from ...arrays import Flags
 from ...formats.files import write_whole
 from ...models.progress import logger
 from ...models.sample import Sample, answers_at
 from ...pipeline.component import ANSWERS, Segmenter
 from ...pipeline.docs import DocWords
 from ...pipeline.loading import lean_pipeline, load_trained
-from ...text.tokens import Flags
 from ...training.saving import forget_corpus
 from ...training.thesis import configure_thesis_corpus
 from ...training.weighted import find_split

@@ -11,7 +11,7 @@ class Cue(NamedTuple):
     end: float | None = None
     speaker: str | None = None
     #: Its words, none of them blank, where the recogniser gave them.
-    words: Sequence["Cue"] = ()
+    words: Sequence[Cue] = ()
 
     def word_spans(self) -> list[tuple[int, int]]:
         """Where each word stands in the text; or nothing, if they don't spell it."""

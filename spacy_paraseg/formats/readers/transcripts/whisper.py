@@ -55,6 +55,6 @@ def _times(item: dict[str, Any], place: str) -> tuple[float | None, float | None
 def _seconds(value: Any, unit: int, place: str) -> float | None:
     try:
         seconds = math.nan if value in (None, "") else float(value) / unit
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise ValueError(f"{place} has a time that is not a number of seconds: {str(value)[:40]!r}") from None
     return max(0.0, seconds) if math.isfinite(seconds) else None

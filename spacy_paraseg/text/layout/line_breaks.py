@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import mode
 from typing import NamedTuple
 
+from ..marks import COMMAS, SPEAKER, SPEECH_CLOSERS, SPEECH_OPENERS, is_finished, is_structure
+from ..sentences.rules import find_quotations, outside
 from .lines import Line, read_lines
-from .marks import COMMAS, SPEAKER, SPEECH_CLOSERS, SPEECH_OPENERS, is_finished, is_structure
-from .sentences import find_quotations, outside
 from .wrapping import find_wraps
 
 # This many lines of one sentence each are a habit of typing, not paragraphs.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .tokens import Ints
+from ...arrays import Ints
 
 
 class Edit(NamedTuple):
@@ -16,13 +16,13 @@ class Edit(NamedTuple):
     new: Ints
 
     @classmethod
-    def keeping(cls, text: str, starts: Sequence[int], ends: Sequence[int], glues: Sequence[str]) -> "Edit":
+    def keeping(cls, text: str, starts: Sequence[int], ends: Sequence[int], glues: Sequence[str]) -> Edit:
         """Keep these pieces of a text, each with its glue after it."""
         pieces = [text[start:end] + glue for start, end, glue in zip(starts, ends, glues, strict=True)]
         return cls("".join(pieces), np.array(starts), np.array([0, *accumulate(map(len, pieces[:-1]))]))
 
     @classmethod
-    def inserting(cls, text: str, offsets: Ints, mark: str) -> "Edit":
+    def inserting(cls, text: str, offsets: Ints, mark: str) -> Edit:
         edited = mark.join(text[start:end] for start, end in pairwise([0, *offsets.tolist(), len(text)]))
         old = np.append(0, offsets)
         return cls(edited, old, old + len(mark) * np.arange(len(old)))

@@ -7,13 +7,13 @@ from statistics import median_low
 
 import numpy as np
 
+from ...arrays import Ints
+from ..hints import Hints
+from ..marks import NEWLINE
 from .blocks import find_block_seams
 from .edits import Edit
-from .hints import Hints
-from .layout import Role, Seam, find_seams
-from .marks import NEWLINE
+from .line_breaks import Role, Seam, find_seams
 from .spacing import close_up
-from .tokens import Ints
 
 FULL_STOP = "。"
 
@@ -44,7 +44,7 @@ class CleanText:
     def has_joins(self) -> bool:
         return self.closing is not None or any(seam.glue != "\n" for seam in self.seams)
 
-    def with_stops(self, offsets: Ints) -> "CleanText":
+    def with_stops(self, offsets: Ints) -> CleanText:
         return replace(self, stopping=Edit.inserting(self.joining.text, offsets, FULL_STOP))
 
     def line_starts(self, role: Role) -> list[int]:

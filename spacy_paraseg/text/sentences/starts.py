@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from . import sentences, unpunctuated
-from .clean import CleanText
-from .hints import Hints, Kind
-from .layout import Role
-from .marks import ADDRESS, HIRAGANA
-from .sentences import Range
-from .tokens import Floats, Ints, Tokens
+from ...arrays import Floats, Ints
+from ..hints import Hints, Kind
+from ..layout.clean import CleanText
+from ..layout.line_breaks import Role
+from ..marks import ADDRESS, HIRAGANA
+from ..tokens.tokens import Tokens
+from . import rules, unpunctuated
+from .rules import Range
 from .unpunctuated import Clauses
 
 #: Gives the log-odds that a sentence starts with each clause.
@@ -28,19 +29,19 @@ def find_starts(
     cleaned: CleanText, tokens: Tokens, hints: Hints, score_clauses: ClauseScorer | None
 ) -> tuple[list[int], Ints]:
     """The clean offsets at which sentences start, and those at which the ones that lack a full stop end."""
-    text, quotations, blocks = cleaned.text, sentences.find_quotations(cleaned.text), _whole_blocks(cleaned, hints)
+    text, quotations, blocks = cleaned.text, rules.find_quotations(cleaned.text), _whole_blocks(cleaned, hints)
     protected = cleaned.from_source(np.array(hints.protected, np.int64)).tolist() if hints.protected else []
     forbidden = [quotations, _spans(_QUOTED_MAIL, text), blocks, protected]
-    lines = [at for at in cleaned.line_starts(Role.PAUSE) if sentences.can_start(text, tokens, at)]
+    lines = [at for at in cleaned.line_starts(Role.PAUSE) if rules.can_start(text, tokens, at)]
     edges = placed(cleaned, hints.edges)
     if (lines or edges) and not unpunctuated.is_punctuated(text):
         # The model knows only Japanese. In any other language, each caption has to do for a sentence.
         lines, edges = ([], edges + lines) if score_clauses and HIRAGANA.search(text) else (lines + edges, [])
 
     forced = set(cleaned.paragraph_starts())
-    starts = forced.union(sentences.starts_after_stops(text, tokens, quotations), lines, placed(cleaned, hints.starts))
-    starts.update(list(sentences.starts_around_speech(text, tokens, quotations, starts)))
-    starts.update(list(sentences.starts_after_credits(text, tokens, starts)))
+    starts = forced.union(rules.starts_after_stops(text, tokens, quotations), lines, placed(cleaned, hints.starts))
+    starts.update(list(rules.starts_around_speech(text, tokens, quotations, starts)))
+    starts.update(list(rules.starts_after_credits(text, tokens, starts)))
     ruled = sorted(forced.union(_outside_all(starts, forbidden)) - {len(text)})
 
     whole = {start for start, _ in blocks}
@@ -61,7 +62,7 @@ def placed(cleaned: CleanText, offsets: Collection[int]) -> list[int]:
     """The clean offset of the first character at or after each source offset."""
     if not offsets:
         return []
-    return [sentences.skip_space(cleaned.text, at) for at in cleaned.from_source(np.array(list(offsets))).tolist()]
+    return [rules.skip_space(cleaned.text, at) for at in cleaned.from_source(np.array(list(offsets))).tolist()]
 
 
 def evidence_at(cleaned: CleanText, hints: Hints, starts: Ints) -> Floats:
@@ -82,5 +83,5 @@ def _spans(pattern: re.Pattern[str], text: str) -> list[Range]:
 
 def _outside_all(offsets: Collection[int], forbidden: list[list[Range]]) -> list[int]:
     for spans in forbidden:
-        offsets = sentences.outside(offsets, spans)
+        offsets = rules.outside(offsets, spans)
     return list(offsets)

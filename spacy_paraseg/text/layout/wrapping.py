@@ -4,8 +4,8 @@ import re
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from ..marks import CLOSERS, DIVIDER, LIST_ITEM, NEVER_FIRST, SPEAKER, SPEECH_CLOSERS, SPEECH_OPENERS, is_structure
 from .lines import Line
-from .marks import CLOSERS, DIVIDER, LIST_ITEM, NEVER_FIRST, SPEAKER, SPEECH_CLOSERS, SPEECH_OPENERS, is_structure
 from .pages import find_furniture
 from .widths import find_full_lines, find_room
 

@@ -9,8 +9,10 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit
 
-from .marks import COMMAS, HIRAGANA, NEVER_FIRST, POLITE_ENDING, STOPS, TRAILER, is_finished
-from .tokens import PUNCTUATION, Flags, Floats, Ints, Tokens, tag_class
+from ...arrays import Flags, Floats, Ints
+from ..marks import COMMAS, HIRAGANA, NEVER_FIRST, POLITE_ENDING, STOPS, TRAILER, is_finished
+from ..tokens.tags import PUNCTUATION, tag_class
+from ..tokens.tokens import Tokens
 
 # A text with fewer full stops than one in this many characters is not punctuated.
 _SPARSE_STOP_CHARS = 200
@@ -57,9 +59,7 @@ class Clauses:
     stretch_chars: Ints
 
     @classmethod
-    def of(
-        cls, text: str, tokens: Tokens, stretches: Sequence[tuple[int, int]], edges: Iterable[int] = ()
-    ) -> "Clauses":
+    def of(cls, text: str, tokens: Tokens, stretches: Sequence[tuple[int, int]], edges: Iterable[int] = ()) -> Clauses:
         bounds = np.array(stretches, np.int64).ravel()
         place = bounds.searchsorted(tokens.starts, side="right")
         # An emoji or （笑） stands where a mark would, and stays with the words before it.

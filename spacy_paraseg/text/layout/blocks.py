@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from .hints import Block, Kind, block_at
-from .layout import Role, Seam, as_layout
+from ..hints import Block, Kind, block_at
+from .line_breaks import Role, Seam, as_layout
 from .lines import Line, read_lines
 
 

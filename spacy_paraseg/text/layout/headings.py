@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
-from .hints import Kind
-from .layout import is_bare_heading
-from .marks import DIVIDER, HEADING, LIST_ITEM, is_finished
+from ..hints import Kind
+from ..marks import DIVIDER, HEADING, LIST_ITEM, is_finished
+from .line_breaks import is_bare_heading
 
 # More lines than this with no mark, and no text between them, are a list, a poem or a signature.
 _MAX_BARE_LINES = 2

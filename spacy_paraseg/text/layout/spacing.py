@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from ..marks import NEWLINES
 from .edits import Edit
-from .marks import NEWLINES
 
 # The share of neighbouring Japanese characters with a space between them. Spaces between phrases stay under it.
 _SPACED_SHARE = 0.4

@@ -9,38 +9,9 @@ from numpy.typing import NDArray
 from spacy.strings import get_string_id
 from sudachipy import Morpheme
 
+from ...arrays import Hashes, Ints
 from . import sudachi
-
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-Hashes = NDArray[np.uint64]
-
-# UniDic's tags. Saved models depend on this order: add to the end only.
-TAGS = (
-    "", "空白", "代名詞", "副詞", "助動詞", "助詞-係助詞", "助詞-副助詞", "助詞-接続助詞", "助詞-格助詞",
-    "助詞-準体助詞", "助詞-終助詞", "動詞-一般", "動詞-非自立可能", "名詞-助動詞語幹", "名詞-固有名詞-一般",
-    "名詞-固有名詞-人名-一般", "名詞-固有名詞-人名-名", "名詞-固有名詞-人名-姓", "名詞-固有名詞-地名-一般",
-    "名詞-固有名詞-地名-国", "名詞-数詞", "名詞-普通名詞-サ変可能", "名詞-普通名詞-サ変形状詞可能",
-    "名詞-普通名詞-一般", "名詞-普通名詞-副詞可能", "名詞-普通名詞-助数詞可能", "名詞-普通名詞-形状詞可能",
-    "形容詞-一般", "形容詞-非自立可能", "形状詞-タリ", "形状詞-一般", "形状詞-助動詞語幹", "感動詞-フィラー",
-    "感動詞-一般", "接尾辞-動詞的", "接尾辞-名詞的-サ変可能", "接尾辞-名詞的-一般", "接尾辞-名詞的-副詞可能",
-    "接尾辞-名詞的-助数詞", "接尾辞-形容詞的", "接尾辞-形状詞的", "接続詞", "接頭辞", "補助記号-一般",
-    "補助記号-句点", "補助記号-括弧閉", "補助記号-括弧開", "補助記号-読点", "補助記号-ＡＡ-一般",
-    "補助記号-ＡＡ-顔文字", "記号-一般", "記号-文字", "連体詞",
-)  # fmt: skip
-TAG_IDS = {tag: number for number, tag in enumerate(TAGS)}
-
-
-def tag_class(*prefixes: str) -> NDArray[np.bool_]:
-    """A table, indexed by tag id, of the tags that start with one of the prefixes."""
-    return np.array([tag.startswith(prefixes) for tag in TAGS])
-
-
-#: The words that carry a subject: nouns, and full verbs and adjectives.
-CONTENT = tag_class("名詞-普通名詞", "名詞-固有名詞", "動詞-一般", "形容詞-一般", "形状詞-一般")
-PARTICLE = tag_class("助詞")
-PUNCTUATION = tag_class("補助記号-句点", "補助記号-読点")
+from .tags import CONTENT, TAG_IDS, TAGS
 
 
 @dataclass(frozen=True)
@@ -56,10 +27,10 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def where(self, wanted: NDArray[np.bool_]) -> "Tokens":
+    def where(self, wanted: NDArray[np.bool_]) -> Tokens:
         return Tokens(self.starts[wanted], self.ends[wanted], self.tags[wanted], self.terms[wanted])
 
-    def with_stops(self, offsets: Ints) -> "Tokens":
+    def with_stops(self, offsets: Ints) -> Tokens:
         """The tokens of the text with a full stop put in at each of these ordered token edges."""
         at, stops = self.starts.searchsorted(offsets), offsets + np.arange(len(offsets))
         shifts = offsets.searchsorted(self.starts, side="right")

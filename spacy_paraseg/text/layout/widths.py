@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...arrays import Flags, Floats, Ints
+from ..marks import COMMAS, JAPANESE, NEVER_FIRST, OPENERS, is_structure
+from ..sentences.rules import can_start
+from ..tokens.tokens import tokenize
 from .lines import Line, count_columns
-from .marks import COMMAS, JAPANESE, NEVER_FIRST, OPENERS, is_structure
-from .sentences import can_start
-from .tokens import Flags, Floats, Ints, tokenize
 
 # Widths are in columns, of which a Japanese character takes two.
 MIN_WIDTH, MAX_WIDTH = 14, 240

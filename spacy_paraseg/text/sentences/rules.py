@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from .marks import CLOSERS, COMMAS, NEVER_FIRST, OPENERS, SPEECH_CLOSERS, SPEECH_OPENERS, STOPS, TRAILER
-from .tokens import Tokens
+from ..marks import CLOSERS, COMMAS, NEVER_FIRST, OPENERS, SPEECH_CLOSERS, SPEECH_OPENERS, STOPS, TRAILER
+from ..tokens.tokens import Tokens
 
 Range = tuple[int, int]
 

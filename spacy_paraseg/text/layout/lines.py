@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .marks import NEWLINE, NEWLINES, SPEAKER, SPEECH_OPENERS, is_finished, is_structure
+from ..marks import NEWLINE, NEWLINES, SPEAKER, SPEECH_OPENERS, is_finished, is_structure
 
 _LINE = re.compile(rf"[^{NEWLINES}]+")
 # Extractors write a space for the gap beside a Latin word, and for each gap in a line that was stretched to fit.

@@ -1,0 +1,1 @@
+"""Which line breaks and spaces are layout, and the text without them."""

@@ -1,0 +1,1 @@
+"""Where sentences start by rule, and where they might in text with no full stops."""

@@ -1,0 +1,1 @@
+"""Words and their parts of speech, from Sudachi."""
