@@ -20,8 +20,11 @@ _NOUN = tag_class("名詞-普通名詞-一般", "名詞-普通名詞-サ変", "�
 _EMPTY = re.compile(r"[ぁ-ん]{1,2}|ところ|つもり|ふたり|みなさん|[^\u3400-\ud7ff\U00020000-\U0003ffff]|[\W\d_]+")
 _SUFFIX = tag_class("接尾辞-名詞的-一般", "接尾辞-名詞的-サ変")
 _OPENS, _CLOSES = _NOUN | _SUFFIX | tag_class("接頭辞"), _NOUN | _SUFFIX
-# An address, or a speaker's or a field's name at the start of a line.
-_LABEL = re.compile(rf"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^{NAME_LABEL}(?!//)")
+# An address, a speaker's or a field's name at the start of a line, or a short aside such as （拍手） or [音楽].
+_LABEL = re.compile(
+    rf"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^{NAME_LABEL}(?!//)"
+    r"|[(（\[［〔][^()（）\[\]［］〔〕\n]{1,20}[)）\]］〕](?!\([!-~])"
+)
 _HONORIFIC = re.compile("(?<=..)(?:さん|くん|ちゃん|たち|氏|等)$")
 _MAX_CHARS, _MAX_COMPOUND_CHARS, _MAX_CANDIDATES = 30, 12, 100
 _TOPIC_BITS = 25
@@ -31,7 +34,7 @@ def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Fl
     """For the topics that start at these clean offsets. `telling_power` is that of `TopicScores`."""
     text, tokens = view.clean.text, view.tokens
     nouns = _NOUN[tokens.tags].nonzero()[0]
-    if any(mark in text for mark in ":：@"):
+    if any(mark in text for mark in ":：@(（[［〔"):
         labels = np.array([edge for label in _LABEL.finditer(text) for edge in label.span()], np.int64)
         nouns = nouns[labels.searchsorted(tokens.starts[nouns], side="right") % 2 == 0]
     if (looped := _find_loops(view)).any():

@@ -149,3 +149,10 @@ def test_a_keyword_is_the_compound_that_its_topic_uses():
     nlp.add_pipe("para_hmm")
     doc = nlp("図書館は山田さんが建てた。図書館の台風対策を聞く。台風が来た。台風は去った。")
     assert sorted(doc._.topics[0]._.keywords) == ["台風", "台風対策", "図書館", "山田"]
+
+
+@pytest.mark.parametrize("tag", ["（拍手）", "[音楽]", "(会場の笑い声)", "［音楽］（拍手）"])
+def test_a_sound_tag_is_never_a_keyword(articles, tag):
+    (topic,) = split(tag + articles[0].replace("。", "。" + tag), model="hmm", count=1)
+    assert topic.keywords
+    assert not any(word in tag for word in topic.keywords)
