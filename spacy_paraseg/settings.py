@@ -7,10 +7,6 @@ from numbers import Integral, Real
 from typing import Any
 
 MODELS = ("maxent", "svm", "bert", "hmm")
-FORMATS = ("text", "markdown", "srt", "vtt", "whisper", "aozora")
-#: Of these, the reader takes the words and leaves the rest.
-EXTRACTED_FORMATS = ("srt", "vtt", "whisper", "aozora")
-CORPUS_FORMATS = ("text", "markdown", "aozora", "livedoor", "jsonl", "docbin")
 LINE_BREAKS = ("auto", "keep", "ignore")
 #: The ways in which para_hmm can find topics.
 METHODS = ("default", "cohesion", "texttiling", "repetition", "unigram", "naive", "absent", "poisson", "supervised")

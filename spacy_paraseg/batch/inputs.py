@@ -9,10 +9,12 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from ..formats.folders import TEXT_SUFFIXES, files_below, suffix_of
+from ..formats.folders import files_below
+from ..formats.registry import DOCUMENT_FORMATS, extension, extensions_of
 
 STDIN = Path("-")
-FORMAT_OF_SUFFIX = TEXT_SUFFIXES | {".srt": "srt", ".vtt": "vtt", ".json": "whisper"}
+INPUT_FORMATS = (*DOCUMENT_FORMATS, "jsonl")
+FORMAT_OF_SUFFIX = extensions_of(INPUT_FORMATS)
 #: A file that marks an output folder inside an input folder, so that the next run doesn't read it.
 OUTPUT_MARK = ".paraseg-output"
 # Read as plain text, these would be garbled, or have their rows and tags divided and joined like prose.
@@ -51,9 +53,9 @@ def find_inputs(
 
 
 def format_of(path: Path, given: str | None) -> str:
-    if not given and (suffix := suffix_of(path)) in _UNREAD_SUFFIXES:
+    if not given and (suffix := extension(path)) in _UNREAD_SUFFIXES:
         raise ValueError(f"{path}: {suffix} files are not supported; extract its text, or name a format with --from")
-    return given or FORMAT_OF_SUFFIX.get(suffix_of(path), "text")
+    return given or FORMAT_OF_SUFFIX.get(extension(path), "text")
 
 
 def _expand(name: Path, output: Path | None, tell: Callable[[str], None]) -> Iterator[tuple[Path, Path]]:
@@ -72,7 +74,7 @@ def _expand(name: Path, output: Path | None, tell: Callable[[str], None]) -> Ite
         output if output and (output / OUTPUT_MARK).exists() and not home.resolve().is_relative_to(output) else None
     )
     named, below = ([file for file in files if not _is_output(file, earlier)] for files in (named, below))
-    files = named + [file for file in below if suffix_of(file) in FORMAT_OF_SUFFIX]
+    files = named + [file for file in below if extension(file) in FORMAT_OF_SUFFIX]
     if not files:
         lack = "no file matches" if is_pattern else f"the folder has no file that ends in {', '.join(FORMAT_OF_SUFFIX)}"
         raise ValueError(f"{name}: {lack}")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..api import Splitter
 from ..formats import jsonl
-from ..formats.files import decode
+from ..formats.registry import FORMATS
 from ..formats.writers import write
 from .records import Record
 
@@ -54,7 +54,7 @@ class Job:
         divide = partial(splitter.divide, with_gaps=self.to != "jsonl")
         if isinstance(record.content, bytes):
             line, fields = "{}", {}
-            division = divide(decode(record.content, self.encoding), record.source.format)
+            division = divide(FORMATS[record.source.format].decode(record.content, self.encoding), record.source.format)
         else:
             line, fields = record.content, jsonl.read_record(record.content)
             division = divide(fields["text"], fields.get("format") or "text")

@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..formats.folders import TEXT_SUFFIXES, is_gzipped, suffix_of
-from ..settings import EXTRACTED_FORMATS
+from ..formats.folders import is_gzipped
+from ..formats.registry import FORMATS, extension, extensions_of
 from .inputs import OUTPUT_MARK, STDIN, Input
 
 SUFFIXES = {"text": ".txt", "markdown": ".md", "jsonl": ".jsonl", "html": ".html"}
-_FORMAT_OF_SUFFIX = TEXT_SUFFIXES | {".html": "html", ".htm": "html"}
+_FORMAT_OF_SUFFIX = extensions_of(("text", "markdown", "jsonl")) | {".html": "html", ".htm": "html"}
 
 
 def format_to_write(output: str) -> str:
-    return _FORMAT_OF_SUFFIX.get(suffix_of(Path(output)), "text")
+    return _FORMAT_OF_SUFFIX.get(extension(Path(output)), "text")
 
 
 def find_targets(inputs: Sequence[Input], name: str, to: str) -> dict[Input, Path]:
@@ -23,7 +23,7 @@ def find_targets(inputs: Sequence[Input], name: str, to: str) -> dict[Input, Pat
     if (
         not output.is_dir()
         and not name.endswith(("/", os.sep))
-        and (is_one_file or suffix_of(output) in _FORMAT_OF_SUFFIX)
+        and (is_one_file or extension(output) in _FORMAT_OF_SUFFIX)
     ):
         targets = dict.fromkeys(inputs, output)
     elif any(source.path == STDIN for source in inputs):
@@ -42,7 +42,7 @@ def find_targets(inputs: Sequence[Input], name: str, to: str) -> dict[Input, Pat
             raise ValueError(f"{target}: writing a page over it would lose its text; name another file")
         if source.format == "jsonl" != to:
             raise ValueError(f"{target}: writing {to} over it would lose its other fields; give --to jsonl")
-        if source.format in EXTRACTED_FORMATS:
+        if FORMATS[source.format].extracts:
             raise ValueError(f"{target}: writing over it would lose its times or notes; name another file")
     return targets
 

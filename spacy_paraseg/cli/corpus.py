@@ -4,7 +4,7 @@ import argparse
 import logging
 import sys
 
-from ..settings import CORPUS_FORMATS
+from ..formats.registry import CORPUS_FORMATS
 from .arguments import encoding, not_empty
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..batch.inputs import format_of
 from ..formats.folders import is_gzipped
-from ..settings import FORMATS
+from ..formats.registry import DOCUMENT_FORMATS, FORMATS
 from .arguments import encoding, not_empty
 from .corpus import show_progress
 from .settings import add_model_arguments, given_settings
@@ -24,7 +24,7 @@ def add_command(parser: argparse.ArgumentParser) -> None:
     add("--against", metavar="M", help="a model to compare with on the corpus; for bert, maxent by default")
     add("--top", type=int, metavar="N", help=f"cues for each break ({_TOP_FOR_BREAKS}) or table ({_TOP_FOR_MODELS})")
     add("--json", action="store_true", help="write JSON, which has all of each break's cues")
-    add("--from", dest="source_format", choices=FORMATS, help="the file's format; by default from the extension")
+    add("--from", dest="source_format", choices=DOCUMENT_FORMATS, help="input format; by default from the extension")
     add("--encoding", type=encoding, metavar="NAME", help="the input's encoding, as for split")
     parser.set_defaults(run=run)
 
@@ -49,12 +49,12 @@ def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
 
     from ..analysis.breaks import explain
     from ..analysis.writing import write_breaks
-    from ..formats.files import read_text
+    from ..formats.files import read_bytes
     from ..formats.tables import write_json
 
     with sys.stdin.buffer if options.file == "-" else _open(path) as stream:
         try:
-            text = read_text(stream, options.encoding)
+            text = FORMATS[source_format].decode(read_bytes(stream), options.encoding)
             breaks = explain(text, model=options.model, format=source_format, **settings)
         except (ValueError, EOFError) as error:
             raise ValueError(f"{path}: {error}") from error

@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..batch.inputs import STDIN, Input, find_inputs, is_standard_output
+from ..batch.inputs import INPUT_FORMATS, STDIN, Input, find_inputs, is_standard_output
 from ..batch.targets import SUFFIXES, find_targets, format_to_write, mark_if_inside, not_done
-from ..settings import FORMATS, MODELS
+from ..settings import MODELS
 from .arguments import encoding, not_empty
 from .settings import add_model_arguments, given_settings
 
@@ -28,7 +28,7 @@ def add_command(parser: argparse.ArgumentParser) -> None:
         "files", nargs="*", type=Path, metavar="FILE", help="files, folders or patterns; none, or -, for standard input"
     )
     add_model_arguments(parser)
-    add("--from", dest="source_format", choices=(*FORMATS, "jsonl"), help="input format; by default from the extension")
+    add("--from", dest="source_format", choices=INPUT_FORMATS, help="input format; by default from the extension")
     add("--to", choices=list(SUFFIXES), help="output format; text, unless the output file ends in .md, .jsonl or .html")
     add("--style", choices=("blank", "indent"), help="blank lines or 字下げ; by default the input's habit")
     add("--output", "-o", type=not_empty, metavar="PATH", help="a file, or a folder that mirrors the inputs")

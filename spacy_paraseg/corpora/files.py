@@ -14,10 +14,10 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from ..formats.files import read_text
-from ..formats.folders import TEXT_SUFFIXES, files_below, is_gzipped, is_hidden, suffix_of
+from ..formats.folders import files_below, is_gzipped, is_hidden
 from ..formats.readers.aozora import is_aozora
+from ..formats.registry import CORPUS_FORMATS, extension, extensions_of
 from ..models.progress import logger
-from ..settings import CORPUS_FORMATS
 from .document import Document
 from .markdown import read_markdown
 from .records import read_docbin, read_jsonl
@@ -25,7 +25,7 @@ from .texts import is_article, read_article, read_plain, read_work
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
-_FORMATS = TEXT_SUFFIXES | {".spacy": "docbin"}
+_FORMATS = extensions_of(CORPUS_FORMATS)
 _ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz")
 _NOT_CORPUS = re.compile(r"(?i)(?:licen[cs]e|readme|changes)\.txt$")
 _SPLIT = re.compile(r"(?i)(train|dev|test)\.(?:jsonl|ndjson|spacy)")
@@ -96,7 +96,7 @@ def _is_archive(path: Path) -> bool:
 
 
 def _format_of(name: PurePath) -> str | None:
-    return _FORMATS.get(suffix_of(name))
+    return _FORMATS.get(extension(name))
 
 
 def _members(file: Path) -> Iterator[tuple[PurePath, IO[bytes]]]:

@@ -1,7 +1,6 @@
 """Reading bytes as text, and writing a file whole or not at all."""
 
 import os
-import re
 import shutil
 import tempfile
 import zlib
@@ -9,15 +8,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
-import charset_normalizer
-
 from ..text.view import MAX_DOCUMENT_CHARS
+from .encoding import decode
 from .folders import is_gzipped
 
 _MAX_DOCUMENT_BYTES = 4 * MAX_DOCUMENT_CHARS + 4
-_JAPANESE = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff9f]")
-# Binary files have NULs, and ISO-2022-JP has this escape. Both would pass for ASCII.
-_NOT_TEXT = re.compile("\0|\x1b\\$[B@]")
 
 
 def read_text(stream: IO[bytes], encoding: str | None) -> str:
@@ -29,23 +24,6 @@ def read_bytes(stream: IO[bytes]) -> bytes:
     if len(data) > _MAX_DOCUMENT_BYTES:
         raise ValueError(f"the text is over the limit of {MAX_DOCUMENT_CHARS:,} characters")
     return data
-
-
-def decode(data: bytes, encoding: str | None) -> str:
-    """The text without its byte order mark. Line ends stay as they are."""
-    if encoding:
-        return data.decode(encoding).removeprefix("\ufeff")
-    # UTF-8, whole or damaged, is often valid Shift_JIS too, and would come out garbled.
-    as_utf8 = data.decode("utf-8", "ignore")
-    bad_bytes = len(data) - len(as_utf8.encode())
-    is_utf8 = not bad_bytes or bad_bytes <= sum(1 for _ in _JAPANESE.finditer(as_utf8))
-    encodings = ["utf_8"] if is_utf8 else ["utf_16", "cp932", "euc_jp"]
-    best = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0, preemptive_behaviour=False).best()
-    if best is None and is_utf8:
-        raise ValueError("not text that can be read whole: it is UTF-8 with a damaged byte")
-    if best is None or _NOT_TEXT.search(text := str(best)):
-        raise ValueError("not text in UTF-8, UTF-16, Shift_JIS or EUC-JP; for another encoding, give --encoding")
-    return text.removeprefix("\ufeff")
 
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:

@@ -3,13 +3,6 @@
 import os
 from pathlib import Path, PurePath
 
-#: The formats that both splitting and training read.
-TEXT_SUFFIXES = {
-    **dict.fromkeys([".txt", ".text"], "text"),
-    **dict.fromkeys([".md", ".markdown"], "markdown"),
-    **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
-}
-
 
 def files_below(folder: Path) -> list[Path]:
     """All but the hidden ones, in an order that is the same on every machine."""
@@ -31,11 +24,6 @@ def is_hidden(name: PurePath) -> bool:
 
 def is_gzipped(name: PurePath) -> bool:
     return name.suffix.lower() == ".gz"
-
-
-def suffix_of(name: PurePath) -> str:
-    """The extension in lower case, before any .gz."""
-    return PurePath(name.name.lower().removesuffix(".gz")).suffix
 
 
 def _raise(error: OSError) -> None:

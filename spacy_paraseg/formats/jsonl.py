@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from ..decode.results import Division
-from ..settings import EXTRACTED_FORMATS
+from .registry import FORMATS
 
 
 def parse_json(text: str) -> Any:
@@ -28,7 +28,7 @@ def read_record(line: str) -> dict[str, Any]:
 def write_record(line: str, fields: Collection[str], default_id: int | str, division: Division) -> str:
     """Add our result to an object's line, which is otherwise kept to the letter. `fields` are the names that it has."""
     timed = ("start_time", "end_time", "speaker") if division.view.hints.is_spoken else ()
-    results: dict[str, Any] = {"text": division.view.clean.source} if division.format in EXTRACTED_FORMATS else {}
+    results: dict[str, Any] = {"text": division.view.clean.source} if FORMATS[division.format].extracts else {}
     for name, segments, keys in (
         ("paragraphs", division.paragraphs, ("text", "start", "end", "score", *timed)),
         ("topics", division.topics, ("start", "end", "state", "keywords", *timed)),

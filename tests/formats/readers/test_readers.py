@@ -10,8 +10,8 @@ from spacy_paraseg import render, split
 from spacy_paraseg.api import Splitter
 from spacy_paraseg.formats.readers import read
 from spacy_paraseg.formats.readers.markdown import parser
+from spacy_paraseg.formats.registry import DOCUMENT_FORMATS
 from spacy_paraseg.formats.writers import write
-from spacy_paraseg.settings import FORMATS
 
 WORK = (
     "雨の日\n作者\n\n" + "-" * 55 + "\n【テキスト中に現れる記号について】\n\n《》：ルビ\n" + "-" * 55 + "\n\n"
@@ -76,7 +76,7 @@ def check_lossless(content, format, options):
         assert squeezed(written["text"]) == squeezed(text)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", DOCUMENT_FORMATS)
 @settings(max_examples=300)
 @given(CONTENT, OPTIONS)
 def test_any_content_is_lossless_or_clearly_refused(format, content, options):
