@@ -68,7 +68,8 @@ def write_turns(division: Division, style: str | None = None) -> str:
     lines: list[str] = []
     topic_starts = _starts_of_wider_topics(division)
     for paragraph in division.paragraphs:
-        name = f"{paragraph.speaker}：" if paragraph.speaker not in (None, speaker) else INDENT * (style == "indent")
+        # Without a label, an unnamed speaker's turn would read as the previous speaker's.
+        name = f"{paragraph.speaker or '話者不明'}：" if paragraph.speaker != speaker else INDENT * (style == "indent")
         blanks = (style != "indent" and bool(lines)) + (paragraph.start in topic_starts)
         lines += [""] * blanks + [name + text.readable(paragraph.start, paragraph.end)]
         speaker = paragraph.speaker

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from spacy_paraseg import split
+
 
 def stamp(seconds, point):
     return f"{int(seconds) // 3600:02}:{int(seconds) // 60 % 60:02}:{seconds % 60:06.3f}".replace(".", point)
@@ -22,3 +24,19 @@ def transcript():
         )
 
     return write
+
+
+@pytest.fixture(scope="session")
+def turns():
+    """Reads a transcript, and gives the (speaker, text) of each turn."""
+
+    def turns(content, format):
+        return [(turn.speaker, turn.text) for turn in split(content, format=format, count=1)]
+
+    return turns
+
+
+@pytest.fixture(scope="session")
+def cues(transcript):
+    """Writes texts as cues of one second each, with no speakers."""
+    return lambda texts, format: transcript([(n, n + 1, None, text) for n, text in enumerate(texts)], format)

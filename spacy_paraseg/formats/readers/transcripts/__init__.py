@@ -1,1 +1,1 @@
-"""Transcripts: each format gives cues, which are joined into a text with a timeline."""
+"""Transcript readers. Each format is parsed into cues, which `join_cues` turns into a text with a timeline."""

@@ -1,22 +1,19 @@
-"""A piece of speech, as a transcript gives it."""
+"""The unit that every transcript format is parsed into."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 from typing import NamedTuple
+
+#: The speaker of a cue that starts a new turn but gives no name.
+UNNAMED = ""
 
 
 class Cue(NamedTuple):
+    """A stretch of speech, such as a subtitle line, a recogniser's segment or one word. Times are in seconds."""
+
     text: str
     start: float | None = None
     end: float | None = None
+    #: `None` if the file doesn't say, in which case the previous speaker continues.
     speaker: str | None = None
-    #: Its words, none of them blank, where the recogniser gave them.
+    #: Word-level timestamps, if the file has them.
     words: Sequence[Cue] = ()
-
-    def word_spans(self) -> list[tuple[int, int]]:
-        """Where each word stands in the text; or nothing, if they don't spell it."""
-        words = ["".join(word.text.split()) for word in self.words]
-        if not words or "".join(words) != "".join(self.text.split()):
-            return []
-        letters = [at for at, letter in enumerate(self.text) if not letter.isspace()]
-        return [(letters[i], letters[j - 1] + 1) for i, j in pairwise(accumulate(map(len, words), initial=0))]

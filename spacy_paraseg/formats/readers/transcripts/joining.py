@@ -1,4 +1,4 @@
-"""A transcript's cues, joined into a text that has a line for each speaker's turn."""
+"""Joining a transcript's cues into a text that has a line for each speaker's turn."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -7,67 +7,92 @@ from statistics import median
 from ....text.hints import Hints
 from ....text.marks import LOOP_REPEATS
 from ..reading import Reading
+from .alignment import align_words
 from .cue import Cue
-from .speakers import with_speakers
-from .timeline import Moment, Timeline
+from .speakers import assign_speakers
+from .timeline import TimedSpan, Timeline
 
-# A pause counts once it is this many seconds over the usual one, and then gives log-odds for a break by the second.
-_SHORT_PAUSE, _LONGEST_USUAL_PAUSE, _PER_SECOND, _MOST_FOR_A_BREAK = 0.7, 1.5, 2.0, 9.0
+# A pause is evidence for a break once it exceeds the file's median pause by a margin. Both are in seconds.
+_PAUSE_MARGIN, _MAX_MEDIAN_PAUSE = 0.7, 1.5
+_LOG_ODDS_PER_SECOND, _MAX_LOG_ODDS = 2.0, 9.0
 
 
 def join_cues(cues: Sequence[Cue]) -> Reading:
-    tidied = [cue._replace(text=text) for cue in cues if (text := " ".join(cue.text.split()))]
-    spoken = [cue for cue in with_speakers(tidied) if cue.text]
-    pieces, starts, moments, length = [], [], [], 0
-    for before, cue in pairwise([None, *spoken]):
-        assert cue is not None
-        glue = "" if before is None else "\n" if before.speaker != cue.speaker else _glue(before.text, cue.text)
-        pieces += [glue, cue.text]
-        starts.append(length + len(glue))
-        moments += _moments(cue, starts[-1])
+    """Return the text of `cues` in their order, with its timeline and with hints from the cues' edges and pauses."""
+    normalised = [cue._replace(text=text) for cue in cues if (text := " ".join(cue.text.split()))]
+    spoken = [cue for cue in assign_speakers(normalised) if cue.text]
+    pieces, starts, spans, length = [], [], [], 0
+    for index, cue in enumerate(spoken):
+        separator = _separator(spoken[index - 1], cue) if index else ""
+        pieces += [separator, cue.text]
+        starts.append(length + len(separator))
+        spans += _timed_spans(cue, starts[-1])
         length = starts[-1] + len(cue.text)
-    hints = Hints(is_spoken=True, starts=list(_loop_edges(spoken, starts)), edges=starts[1:], evidence=_pauses(moments))
-    return Reading("".join(pieces), hints, Timeline(moments))
+    hints = Hints(
+        is_spoken=True,
+        starts=list(_loop_boundaries(spoken, starts)),
+        edges=starts[1:],
+        evidence=_pause_evidence(spans),
+    )
+    return Reading("".join(pieces), hints, Timeline(spans))
 
 
-def _glue(before: str, after: str) -> str:
-    """Japanese runs on with no space, and other scripts need one. A dash opens another speaker's line."""
-    if after.startswith("- "):
+def _separator(previous: Cue, cue: Cue) -> str:
+    """A new line for a new speaker, whom subtitles may mark with a dash. Otherwise a space, but not beside Japanese."""
+    if previous.speaker != cue.speaker or cue.text.startswith("- "):
         return "\n"
-    is_japanese = ["\u3000" <= letter < "\ua000" or "\uff00" <= letter <= "\uffef" for letter in (before[-1], after[0])]
-    return "" if any(is_japanese) else " "
+    return "" if _is_full_width(previous.text[-1]) or _is_full_width(cue.text[0]) else " "
 
 
-def _moments(cue: Cue, offset: int) -> list[Moment]:
-    """One for each word, if the words spell the cue and it can be timed by them; or else one for the cue."""
-    if not (spans := cue.word_spans()):
-        return [_moment(offset, offset + len(cue.text), cue.start, cue.end, cue.speaker)]
-    moments, time = [], cue.start
-    for word, (first, last) in zip(cue.words, spans, strict=True):
-        # An aligner leaves numerals untimed.
-        start = time if word.start is None else word.start
-        time = word.end if word.end is not None else cue.end if last == len(cue.text) else start
-        moments.append(_moment(offset + first, offset + last, start, time, cue.speaker))
-    return moments
+def _is_full_width(character: str) -> bool:
+    return "\u3000" <= character < "\ua000" or "\uff00" <= character <= "\uffef"
 
 
-def _moment(start: int, end: int, start_time: float | None, end_time: float | None, speaker: str | None) -> Moment:
-    return Moment(start, end, start_time, end_time if end_time is None else max(end_time, start_time or 0.0), speaker)
+def _timed_spans(cue: Cue, offset: int) -> list[TimedSpan]:
+    """A span for each timed word of the cue that starts at `offset`, or one for the whole cue if it has none."""
+    aligned = align_words(cue.text, cue.words)
+    if not aligned:
+        return [_timed_span(offset, offset + len(cue.text), cue.start, cue.end, cue.speaker)]
+    spans, end_time = [], cue.start
+    for start, end, word in aligned:
+        # WhisperX leaves numerals untimed. Such a word starts where the previous one ends.
+        start_time = end_time if word.start is None else word.start
+        end_time = word.end
+        if end_time is None:
+            end_time = cue.end if end == len(cue.text) else start_time
+        spans.append(_timed_span(offset + start, offset + end, start_time, end_time, cue.speaker))
+    return spans
 
 
-def _pauses(moments: list[Moment]) -> dict[int, float]:
-    pauses, heard_until = {}, 0.0
-    for before, after in pairwise(moments):
-        if before.end_time is not None and after.start_time is not None:
-            pauses[after.start] = max(0.0, after.start_time - (heard_until := max(before.end_time, heard_until)))
-            # A long cue may outlast those after it, unless the recording's clock has started again.
-            heard_until *= after.start_time >= (before.start_time or 0.0)
-    bar = _SHORT_PAUSE + min(median(pauses.values() or [0.0]), _LONGEST_USUAL_PAUSE)
-    return {at: min(_PER_SECOND * (pause - bar), _MOST_FOR_A_BREAK) for at, pause in pauses.items() if pause > bar}
+def _timed_span(
+    start: int, end: int, start_time: float | None, end_time: float | None, speaker: str | None
+) -> TimedSpan:
+    """A span that doesn't end before it starts, even if the file says so."""
+    return TimedSpan(start, end, start_time, None if end_time is None else max(end_time, start_time or 0.0), speaker)
 
 
-def _loop_edges(cues: list[Cue], starts: list[int]) -> Iterator[int]:
-    """A recogniser that hears nothing may write one phrase again and again. Each is a sentence."""
-    for _, group in groupby(range(len(cues)), lambda i: cues[i].text):
+def _pause_evidence(spans: list[TimedSpan]) -> dict[int, float]:
+    """Map the offset after each long pause to log-odds for a break there."""
+    pauses, latest_end = {}, 0.0
+    for previous, span in pairwise(spans):
+        if previous.end_time is None or span.start_time is None:
+            continue
+        # Cues may overlap, so silence starts at the latest end so far.
+        latest_end = max(latest_end, previous.end_time)
+        pauses[span.start] = max(0.0, span.start_time - latest_end)
+        if span.start_time < (previous.start_time or 0.0):
+            # The clock has restarted, as in concatenated files.
+            latest_end = 0.0
+    threshold = _PAUSE_MARGIN + min(median(pauses.values() or [0.0]), _MAX_MEDIAN_PAUSE)
+    return {
+        offset: min(_LOG_ODDS_PER_SECOND * (pause - threshold), _MAX_LOG_ODDS)
+        for offset, pause in pauses.items()
+        if pause > threshold
+    }
+
+
+def _loop_boundaries(cues: list[Cue], starts: list[int]) -> Iterator[int]:
+    """Yield sentence starts around each cue of a repetition loop, which a recogniser may write over silence."""
+    for _, group in groupby(range(len(cues)), lambda index: cues[index].text):
         if len(run := list(group)) >= LOOP_REPEATS:
             yield from starts[run[0] : run[-1] + 2]

@@ -1,53 +1,69 @@
-"""Who speaks each cue: from a prefix in its text, or from its words."""
+"""Giving every cue its speaker."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from .alignment import align_words
 from .cue import Cue
+from .speaker_labels import find_diariser_label, find_speaker_labels
 
-_LABEL = re.compile(
-    r"(?i)\[([^\[\]]{1,40})\] ?[:：] ?"
-    r"|[\[(]?((?:speaker|話者)(?:[ _]?\d{1,3}|[ _][a-z]|(?<=者)[a-z]))(?:[\])] ?[:：]?| ?[:：]) ?"
-)
-_NAME = re.compile(r"([^。「」:：]{1,30}?) ?[:：](?!//)(?!(?<=\d[:：])\d\d) ?|[(（]([^()（）。]{1,12})[)）] ?(?=\S)")
-_CLAUSE = re.compile(r"[^ぁ-ん ][はがを]|[でま]す\W|(?: \S+){4}")
-# A diariser often gives a letter or two at a cue's edge to the wrong speaker.
-_FEWEST_IN_A_TURN = 5
+# A diariser often gives a character or two at a cue's edge to the wrong speaker.
+_MIN_TURN_CHARS = 5
 
 
-def with_speakers(cues: list[Cue]) -> Iterator[Cue]:
-    """A cue with no speaker goes on with the one before."""
-    names = [name if (name := _NAME.match(cue.text)) and not _CLAUSE.search(name[0]) else None for cue in cues]
-    is_habit = _are_speakers([name and (name[1] or name[2]) for name in names]) and not any(cue.speaker for cue in cues)
+def assign_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
+    """Yield the cues with their speakers set and their labels removed, split where the words' speaker changes.
+
+    A cue that names no speaker keeps the previous one. A speaker who has no name is `None`.
+    """
     speaker = None
-    for cue, name in zip(cues, names, strict=True):
-        if prefix := _LABEL.match(cue.text) or (name if is_habit else None):
-            cue = cue._replace(text=cue.text[prefix.end() :], speaker=cue.speaker or prefix[prefix.lastindex or 1])
-        for turn in _turns(cue):
-            speaker = " ".join((turn.speaker or "").split()) or speaker
+    for cue in _remove_labels(cues):
+        for turn in _split_turns(cue):
+            if turn.speaker is not None:
+                speaker = " ".join(turn.speaker.split()) or None
             yield turn._replace(speaker=speaker)
 
 
-def _are_speakers(names: list[str | None]) -> bool:
-    """注意： looks like 山田：, so names count if most cues have one, or if the first does and one recurs."""
-    uses = Counter(filter(None, names))
-    return uses.total() > 1 and (2 * uses.total() > len(names) or (bool(names[0]) and max(uses.values()) > 1))
+def _remove_labels(cues: Sequence[Cue]) -> Iterator[Cue]:
+    """Move each speaker's label from the cue's text to its `speaker`."""
+    if any(cue.speaker for cue in cues):
+        # The file has its own markup for speakers, so what looks like a name in the text is speech.
+        labels = [find_diariser_label(cue.text) for cue in cues]
+        labels = [
+            label if label and cue.speaker in (None, label.name) else None
+            for label, cue in zip(labels, cues, strict=True)
+        ]
+    else:
+        labels = find_speaker_labels([cue.text for cue in cues])
+    previous = None
+    for cue, label in zip(cues, labels, strict=True):
+        if label:
+            cue = cue._replace(text=label.speech, speaker=label.name)
+        elif previous and not previous.text and previous.end == cue.start:
+            # A label on a line of its own takes none of the caption's time.
+            cue = cue._replace(start=previous.start)
+        yield (previous := cue)
 
 
-def _turns(cue: Cue) -> Iterator[Cue]:
-    """The cue, divided where its words' speaker changes."""
-    if not any(word.speaker for word in cue.words) or not (spans := cue.word_spans()):
+def _split_turns(cue: Cue) -> Iterator[Cue]:
+    """Split a cue where the speaker of its words changes."""
+    aligned = align_words(cue.text, cue.words) if any(word.speaker for word in cue.words) else []
+    if not aligned:
         yield cue
         return
-    current = next(word.speaker for word in cue.words if word.speaker)
-    speakers = [current := word.speaker or current for word in cue.words]
-    for _, group in groupby(range(len(spans)), speakers.__getitem__):
-        run = list(group)
-        if cue.speaker and spans[run[-1]][1] - spans[run[0]][0] < _FEWEST_IN_A_TURN:
-            speakers[run[0] : run[-1] + 1] = [cue.speaker] * len(run)
-    for speaker, group in groupby(range(len(spans)), speakers.__getitem__):
-        first, last = (run := list(group))[0], run[-1]
-        start, end = cue.words[first].start if first else cue.start, cue.words[last].end or cue.end
-        yield Cue(cue.text[spans[first][0] : spans[last][1]], start, end, speaker, cue.words[first : last + 1])
+    words = [span.word for span in aligned]
+    current = next((word.speaker for word in words if word.speaker), cue.speaker)
+    speakers = [current := word.speaker or current for word in words]
+    for first, last in _runs(speakers):
+        if cue.speaker and aligned[last].end - aligned[first].start < _MIN_TURN_CHARS:
+            speakers[first : last + 1] = [cue.speaker] * (last + 1 - first)
+    for first, last in _runs(speakers):
+        text = cue.text[aligned[first].start : aligned[last].end]
+        start = words[first].start if first else cue.start
+        yield Cue(text, start, words[last].end or cue.end, speakers[first], words[first : last + 1])
+
+
+def _runs(speakers: list[str | None]) -> list[tuple[int, int]]:
+    """The first and last index of each run of one speaker."""
+    runs = (list(run) for _, run in groupby(range(len(speakers)), speakers.__getitem__))
+    return [(run[0], run[-1]) for run in runs]

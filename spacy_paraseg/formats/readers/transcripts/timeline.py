@@ -1,4 +1,4 @@
-"""When each part of a transcript was spoken, and by whom."""
+"""When each part of a transcript's text was spoken, and by whom."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ....decode.results import Segment
 
 
-class Moment(NamedTuple):
-    """A stretch of the text, with its times in seconds."""
+class TimedSpan(NamedTuple):
+    """A cue or a word: its character offsets in the text, its times in seconds, and its speaker."""
 
     start: int
     end: int
@@ -17,26 +17,29 @@ class Moment(NamedTuple):
     speaker: str | None
 
     def time_at(self, offset: int) -> float | None:
-        """Within a stretch, speech is taken to be even."""
+        """Interpolate the time of a character offset, clipped to the span. `None` if a time it needs is unknown."""
         if self.start_time is None or self.end_time is None:
-            return self.start_time if offset <= self.start else self.end_time if offset >= self.end else None
-        share = min(1, max(0, (offset - self.start) / (self.end - self.start)))
-        return round(self.start_time + share * (self.end_time - self.start_time), 3)
+            if offset <= self.start:
+                return self.start_time
+            return self.end_time if offset >= self.end else None
+        fraction = min(1, max(0, (offset - self.start) / (self.end - self.start)))
+        return round(self.start_time + fraction * (self.end_time - self.start_time), 3)
 
 
 @dataclass(frozen=True)
 class Timeline:
-    moments: list[Moment]
+    """The timed spans of a transcript, in the order of the text."""
+
+    spans: list[TimedSpan]
 
     def stamp(self, segment: Segment) -> Segment:
-        """The segment with its times, and with its speaker if it has just one."""
-        first = bisect_right(self.moments, segment.start, key=lambda moment: moment.end)
-        own = self.moments[first : bisect_left(self.moments, segment.end, key=lambda moment: moment.start)]
-        starts, ends = (
-            [time for moment in own if (time := moment.time_at(offset)) is not None]
-            for offset in (segment.start, segment.end)
-        )
-        speakers = {moment.speaker for moment in own}
+        """Return a copy of `segment` with its start and end times, and with its speaker if it has only one."""
+        first = bisect_right(self.spans, segment.start, key=lambda span: span.end)
+        stop = bisect_left(self.spans, segment.end, key=lambda span: span.start)
+        spans = self.spans[first:stop]
+        starts = [time for span in spans if (time := span.time_at(segment.start)) is not None]
+        ends = [time for span in spans if (time := span.time_at(segment.end)) is not None]
+        speakers = {span.speaker for span in spans}
         start_time = min(starts, default=None)
         return replace(
             segment,

@@ -181,7 +181,8 @@ def test_each_recognisers_json(data):
     [
         ("雨だ。", "srt", "not SubRip"),
         ("雨だ。", "vtt", "not WebVTT"),
-        ("WEBVTT\n\n00:0x.000 --> 00:01.000\n雨だ。", "vtt", "line 3"),
+        ("WEBVTT\n\n雨だ。", "vtt", "no line has a cue's times"),
+        ('[{"start": 0, "text": "雨\udce3\udc81"}]', "whisper", "segment 1 has bytes that are not UTF-8"),
         ('{"name": "a"}', "whisper", "not a Whisper transcript"),
         ('[{"id": 1, "text": "雨だ。"}]', "whisper", "JSON Lines"),
         ('{"segments": [{"start": "soon", "text": ""}]}', "whisper", "segment 1 has a time"),

@@ -1,0 +1,59 @@
+"""What a label's words suggest, for when its use in the file doesn't show whether it is a speaker."""
+
+import re
+from enum import Enum, auto
+
+from ....text.marks import JAPANESE
+from ....text.tokens.tags import TAGS
+from ....text.tokens.tokens import tokenize
+
+# The dictionary doesn't mark the nouns for people and groups, but most have one of a few endings.
+_ROLE = re.compile(
+    r"(?:[者員長人官師士生客役係局部課室母父男女]|[男女]性|司会|一同|ゲスト|スタッフ|[サタ]ー) ?[\dA-ZＡ-Ｚ]*$"
+)
+_SOUND = re.compile(r"(?i)[音声息笑泣楽]い?$|bgm|music|applause|laugh")
+_ENGLISH_CLAUSE = re.compile(r"[A-Z][ -~]* [a-z]+")
+_KANJI_OR_KATAKANA = re.compile("[ァ-ヺ\u4e00-\u9fff]")
+
+
+class Meaning(Enum):
+    """The kind of phrase that a label is."""
+
+    #: A person's name, as in 山田はるか.
+    NAME = auto()
+    #: A noun for a person or a group, as in 司会 or 事務局.
+    ROLE = auto()
+    #: A noun for a sound or an action, as in 笑 or 拍手.
+    EVENT = auto()
+    #: Any other common noun, as in 期限.
+    THING = auto()
+    #: Part of a sentence, as in 理由は二つ.
+    CLAUSE = auto()
+    #: Anything else, such as a nickname, a company or initials.
+    UNKNOWN = auto()
+
+
+def classify_label(label: str) -> Meaning:
+    """Classify a label, given without its colon or brackets, by its parts of speech."""
+    if not JAPANESE.search(label):
+        if _SOUND.search(label):
+            return Meaning.EVENT
+        return Meaning.CLAUSE if _ENGLISH_CLAUSE.fullmatch(label) else Meaning.UNKNOWN
+    # Before an honorific, Sudachi reads a word such as 林 or 光 as a name if it can be one.
+    tokens = tokenize(label + "さん", with_terms=False)
+    spans = zip(tokens.starts, tokens.ends, tokens.tags, strict=True)
+    words = [(label[start:end], TAGS[tag]) for start, end, tag in spans if start < len(label)]
+    tags = [tag for _, tag in words] or [""]
+    if "人名" in tags[-1]:
+        return Meaning.NAME
+    if _SOUND.search(label):
+        return Meaning.EVENT
+    if any(tag in ("助動詞", "補助記号-句点") or (tag.startswith("助詞") and word in "はがを") for word, tag in words):
+        return Meaning.CLAUSE if _KANJI_OR_KATAKANA.search(label) else Meaning.UNKNOWN
+    if any("人名" in tag for tag in tags):
+        return Meaning.NAME
+    if _ROLE.search(label) and "副詞" not in tags[-1]:
+        return Meaning.ROLE
+    if any("固有名詞" in tag for tag in tags) or not _KANJI_OR_KATAKANA.search(label):
+        return Meaning.UNKNOWN
+    return Meaning.EVENT if "サ変" in tags[-1] or tags[-1].startswith("動詞") else Meaning.THING

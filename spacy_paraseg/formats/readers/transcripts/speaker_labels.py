@@ -1,0 +1,134 @@
+"""Speaker labels at the start of a cue's text, such as `山田：`, `[SPEAKER_00]: ` or `（山田）`."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .label_words import Meaning, classify_label
+
+# What a diariser calls its speakers. Such a label is a speaker wherever it occurs.
+_DIARISER_LABEL = re.compile(
+    r"(?i)[\[(]?((?:speaker|話者)(?:[ _]?\d{1,3}|[ _][a-z?]|(?<=者)[a-z]))(?:[\])] ?[:：]?| ?[:：]) ?"
+)
+_SQUARE, _ROUND = "[]:", "()"
+_SQUARE_LABEL = re.compile(r"\[([^\[\]]{1,80})\] ?[:：] ?")
+_ROUND_LABEL = re.compile(r"(?:- ?)?[(（]([^()（）]{1,20})[)）] ?")
+# The colon of a URL, a path, a time or a ratio ends no label.
+_COLON_LABEL = re.compile(r"([^:：「」]{1,80}?)( ?[:：] ?)(?<!\d[:：](?=\d\d|\d\b))(?<![:：](?=[/\\:]))")
+_SOUND_TAGS = re.compile(r"(?:[(（\[［][^()（）\[\]［］]*[)）\]］]|[♪～ ])+")
+# Speech ends in a kana or a mark, and a field's value in a noun or a number.
+_VALUE_END = re.compile(r"[\dァ-ヺ\u4e00-\u9fff]$")
+_COMMON_NOUNS = (Meaning.THING, Meaning.EVENT)
+
+
+class Label(NamedTuple):
+    """A prefix that may name a speaker."""
+
+    name: str
+    #: Its brackets, or its colon with the spaces around it. A file writes its speakers in one style.
+    style: str
+    #: The text after it.
+    speech: str
+
+
+def find_diariser_label(text: str) -> Label | None:
+    """Return the label that starts `text`, if it is a diariser's, such as `SPEAKER_00: ` or `話者1：`."""
+    match = _DIARISER_LABEL.match(text)
+    return match and Label(match[1], _SQUARE, text[match.end() :])
+
+
+def find_speaker_labels(texts: Sequence[str]) -> list[Label | None]:
+    """Return the speaker's label of each cue of a file, or `None` for a cue that has none.
+
+    `期限：` and `（拍手）` look like `山田：` and `（山田）`, so each is judged by how the file uses labels.
+    """
+    diarised = [find_diariser_label(text) for text in texts]
+    labels = [known or _parse_label(text) for known, text in zip(diarised, texts, strict=True)]
+    uses: dict[str, list[Label]] = defaultdict(list)
+    for label in filter(None, labels):
+        uses[label.name].append(label)
+    meanings = {label.name: Meaning.NAME for label in diarised if label}
+    meanings |= {name: classify_label(name) for name in uses if name not in meanings}
+    speakers = _select_speakers(uses, meanings, len(texts))
+    labels = [label if label and label.name in speakers else None for label in labels]
+    spoken = [label for label, text in zip(labels, texts, strict=True) if label or not _SOUND_TAGS.fullmatch(text)]
+    return labels if _has_speaker_labels(spoken, meanings) else diarised
+
+
+def _parse_label(text: str) -> Label | None:
+    if match := _SQUARE_LABEL.match(text):
+        return Label(match[1], _SQUARE, text[match.end() :])
+    if match := _ROUND_LABEL.match(text):
+        return Label(match[1], _ROUND, text[match.end() :].lstrip(":： "))
+    if match := _COLON_LABEL.match(text):
+        return Label(match[1], match[2], text[match.end() :])
+    return None
+
+
+def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning], cue_count: int) -> set[str]:
+    """Return the names that are speakers, supposing that the file labels its speakers at all."""
+    # A meeting tool puts a display name, which may be any words, and ": " before every cue.
+    is_export = sum(label.style == ": " for labels in uses.values() for label in labels) == cue_count
+    candidates = [name for name in uses if not _is_speech(uses[name], meanings[name], is_export)]
+    established = {name for name in candidates if len(uses[name]) > 1 or meanings[name] is Meaning.NAME}
+    styles = Counter(
+        label.style for name in candidates if name in established or not established for label in uses[name]
+    )
+    usual_style = max(styles, key=styles.__getitem__, default=None)
+    has_people = any(meanings[name] not in _COMMON_NOUNS for name in candidates)
+
+    def is_speaker(name: str) -> bool:
+        if meanings[name] is Meaning.NAME:
+            return True
+        if not any(label.style == usual_style for label in uses[name]):
+            return False
+        if name in established:
+            return True
+        # Among people, a noun that occurs once names a field, as in 注意：床が滑ります or 担当者：山田.
+        if meanings[name] is Meaning.ROLE:
+            return not (established and _has_only_values(uses[name]))
+        return not (has_people and meanings[name] in _COMMON_NOUNS)
+
+    return set(filter(is_speaker, candidates))
+
+
+def _is_speech(labels: list[Label], meaning: Meaning, is_export: bool) -> bool:
+    """Whether all uses of one name are part of the speech, whatever other labels the file has."""
+    if meaning in (Meaning.NAME, Meaning.ROLE):
+        return False
+    if labels[0].style == _ROUND:
+        # A sound tag can be a cue by itself.
+        return meaning in (Meaning.EVENT, Meaning.CLAUSE) or not all(label.speech for label in labels)
+    if meaning is Meaning.CLAUSE:
+        return len(labels) == 1 and not is_export
+    return meaning in _COMMON_NOUNS and _has_only_values(labels)
+
+
+def _has_only_values(labels: list[Label]) -> bool:
+    return all(_VALUE_END.search(label.speech) for label in labels)
+
+
+def _has_speaker_labels(labels: list[Label | None], meanings: dict[str, Meaning]) -> bool:
+    """Whether a file names its speakers, given the candidate label of each cue that has speech."""
+    present = [label for label in labels if label]
+    counts = Counter(label.name for label in present)
+    names = {name for name in counts if meanings[name] is Meaning.NAME}
+    first = labels[0] if labels else None
+    if len(names) > 1 or (first and first.name in names):
+        return True
+    if len(counts) == 1 and not _can_be_sole_speaker(present, meanings[present[0].name], len(labels)):
+        return False
+    if 2 * len(present) > len(labels):
+        return True
+    return first is not None and (first.style == _SQUARE or max(counts.values()) > 1)
+
+
+def _can_be_sole_speaker(labels: list[Label], meaning: Meaning, cue_count: int) -> bool:
+    """Whether a file's only label can be a speaker, with no dialogue to show that it is one."""
+    style = labels[0].style
+    if len(labels) == 1 and style != _SQUARE:
+        return False
+    if style == _ROUND:
+        return meaning in (Meaning.NAME, Meaning.ROLE)
+    return meaning not in _COMMON_NOUNS or len(labels) == cue_count > 1
