@@ -1,4 +1,4 @@
-"""Counting an embedding model's tokens."""
+"""Counts a text's length in an embedding model's tokens."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -6,17 +6,21 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, cast
 
-Counter = Callable[[str], int]
 
+def token_counter(tokenizer: Any) -> Callable[[str], int]:
+    """A function that gives the number of tokens in a text, with the special tokens that the tokenizer adds.
 
-def token_counter(tokenizer: Any) -> Counter:
-    """For a model's name or folder, a `tokenizer.json`, a tokenizer, or a function that gives tokens or a count."""
+    `tokenizer` is a model's name or folder, the path of a `tokenizer.json`, a tokenizer object, or a function that
+    gives a text's tokens or their number.
+    """
     if isinstance(tokenizer, str | os.PathLike):
         tokenizer = _load(os.fspath(tokenizer))
     # A sentence-transformers model's own `encode` gives a vector.
     tokenizer = getattr(tokenizer, "tokenizer", tokenizer)
     if type(tokenizer).__module__.partition(".")[0] == "tokenizers":
-        tokenizer = _uncut(tokenizer)
+        tokenizer = _without_truncation(tokenizer)
+    # tiktoken's `encode` raises on a text that spells a special token, such as <|endoftext|>.
+    tokenizer = getattr(getattr(tokenizer, "__self__", tokenizer), "encode_ordinary", tokenizer)
     if not callable(encode := getattr(tokenizer, "encode", tokenizer)):
         raise ValueError(f"tokenizer must be a name, a path, a tokenizer or a function, not {type(tokenizer).__name__}")
 
@@ -47,8 +51,8 @@ def _load(name: str) -> Any:
 
 
 @lru_cache(maxsize=8)
-def _uncut(tokenizer: Any) -> Any:
-    """One that neither cuts a text short nor pads it, as many models' own files tell it to."""
+def _without_truncation(tokenizer: Any) -> Any:
+    """A copy that neither truncates nor pads, though many models' own files tell it to."""
     from tokenizers import Tokenizer
 
     if not hasattr(tokenizer, "no_truncation"):

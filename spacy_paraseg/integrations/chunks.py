@@ -1,21 +1,22 @@
-"""Topics packed to a size, which is what both adapters give."""
+"""Chunks for both adapters: topics, packed up to a size."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 from ..api import ModelName, Splitter
 from ..decode.counting import token_counter
+from ..decode.results import Division
 from ..settings import is_whole_number
-
-Span = tuple[int, int]
+from ..text.sentences.rules import Range
 
 
 @dataclass(frozen=True)
 class Chunker:
-    """Sizes are in characters or, given a `tokenizer`, in its tokens."""
+    """The adapters' settings, checked. Sizes are in characters or, given a `tokenizer`, in its tokens."""
 
     chunk_size: int
     chunk_overlap: int
@@ -34,30 +35,54 @@ class Chunker:
             raise ValueError(f"format must be text or markdown, not {self.format!r}")
         self._splitter(size - overlap)
 
-    def spans(self, text: str, beside: str = "") -> list[Span]:
-        """Where each chunk starts and ends. `beside` is text that is embedded with each, and takes up room."""
+    def spans(self, texts: Sequence[str], metadata: Sequence[str] | None = None) -> list[list[Range]]:
+        """For each text, where each of its chunks starts and ends.
+
+        `metadata` has a string for each text, which is embedded with each of its chunks and so counts in their size.
+        """
         count = len if self.tokenizer is None else token_counter(self.tokenizer)
-        size = self.chunk_size - (count(beside) - (marks := count("")))
-        if beside and size - self.chunk_overlap <= marks:
-            raise ValueError(f"the metadata alone fills chunk_size ({self.chunk_size}); exclude some, or raise that")
-        division = self._splitter(size - self.chunk_overlap).divide(text, self.format)
-        spans: list[Span] = []
+        special_tokens = count("")
+        # Texts with the same room left share a splitter.
+        by_size = defaultdict[int, list[int]](list)
+        for index, embedded in enumerate(metadata or [""] * len(texts)):
+            size = self.chunk_size - (count(embedded) - special_tokens)
+            if size - self.chunk_overlap <= special_tokens:
+                raise ValueError(
+                    f"the metadata alone fills chunk_size ({self.chunk_size}); exclude some, or raise that"
+                )
+            by_size[size].append(index)
+        spans: list[list[Range]] = [[] for _ in texts]
+        for size, indices in by_size.items():
+            splitter = self._splitter(size - self.chunk_overlap)
+            divisions = (splitter.divide(texts[index], self.format) for index in indices)
+            for index, division in zip(indices, divisions, strict=True):
+                packed = self._packed(division, size - self.chunk_overlap, count)
+                spans[index] = self._overlapped(packed, division, size, count) if self.chunk_overlap else packed
+        return spans
+
+    def _packed(self, division: Division, size: int, count: Callable[[str], int]) -> list[Range]:
+        """The topics, or else the paragraphs, with neighbours joined while they fit."""
+        text = division.view.clean.source
+        spans: list[Range] = []
         for segment in division.topics or division.paragraphs:
-            joins = self.pack and spans and count(text[spans[-1][0] : segment.end]) <= size - self.chunk_overlap
+            joins = self.pack and spans and count(text[spans[-1][0] : segment.end]) <= size
             spans.append((spans.pop()[0] if joins else segment.start, segment.end))
-        if not self.chunk_overlap:
-            return spans
+        return spans
+
+    def _overlapped(
+        self, spans: list[Range], division: Division, size: int, count: Callable[[str], int]
+    ) -> list[Range]:
+        """The spans, each extended back over as many whole sentences of the one before as fit."""
+        text, max_overlap = division.view.clean.source, self.chunk_overlap + count("")
         sentences = division.view.clean.to_source(division.view.starts).tolist()
-
-        def widened() -> Iterator[Span]:
-            for (first, last), (start, end) in pairwise(spans):
-                for at in reversed(sentences[bisect_right(sentences, first) : bisect_left(sentences, start)]):
-                    if count(text[at:last]) - marks > self.chunk_overlap or count(text[at:end]) > size:
-                        break
-                    start = at
-                yield start, end
-
-        return [*spans[:1], *widened()]
+        extended = spans[:1]
+        for (previous_start, previous_end), (start, end) in pairwise(spans):
+            for at in reversed(sentences[bisect_right(sentences, previous_start) : bisect_left(sentences, start)]):
+                if count(text[at:previous_end]) > max_overlap or count(text[at:end]) > size:
+                    break
+                start = at
+            extended.append((start, end))
+        return extended
 
     def _splitter(self, size: int) -> Splitter:
         if self.tokenizer is None:

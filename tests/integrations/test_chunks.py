@@ -6,7 +6,7 @@ from spacy_paraseg.integrations.chunks import Chunker
 
 
 def chunks(text, size, overlap=0, tokenizer=None, pack=True, format="text"):
-    return [text[start:end] for start, end in Chunker(size, overlap, tokenizer, pack, format, "hmm").spans(text)]
+    return [text[start:end] for start, end in Chunker(size, overlap, tokenizer, pack, format, "hmm").spans([text])[0]]
 
 
 def test_whole_topics_are_packed_up_to_the_size(articles):
@@ -18,7 +18,7 @@ def test_whole_topics_are_packed_up_to_the_size(articles):
 
 
 def test_an_overlap_is_of_whole_sentences_and_keeps_the_limit(wall):
-    spans = Chunker(150, 60, None, True, "text", "hmm").spans(wall)
+    spans = Chunker(150, 60, None, True, "text", "hmm").spans([wall])[0]
     assert (spans[0][0], spans[-1][1]) == (0, len(wall))
     assert all(end - start <= 150 for start, end in spans)
     shared = [wall[start - 1 : end] for (_, end), (start, _) in pairwise(spans)]
@@ -32,3 +32,8 @@ def test_an_overlap_is_of_whole_sentences_and_keeps_the_limit(wall):
 def test_impossible_settings_are_refused_at_once(size, overlap, format):
     with pytest.raises(ValueError, match=r"chunk_size|format"):
         Chunker(size, overlap, None, True, format, "hmm")
+
+
+def test_many_texts_keep_their_order_and_each_its_own_room():
+    texts, chunker = ["雨だ。" * 4, "", "雪だ。" * 4, "風だ。" * 2], Chunker(12, 0, None, True, "text", "hmm")
+    assert chunker.spans(texts, ["a" * 6, "", "", "a" * 6]) == [[(0, 6), (6, 12)], [], [(0, 12)], [(0, 6)]]

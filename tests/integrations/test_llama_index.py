@@ -1,8 +1,9 @@
 import pickle
+import threading
 
 import pytest
 from llama_index.core import Document
-from llama_index.core.ingestion import IngestionPipeline
+from llama_index.core.ingestion import IngestionCache, IngestionPipeline
 from llama_index.core.schema import MetadataMode
 
 from spacy_paraseg.integrations.llama_index import ParasegNodeParser
@@ -36,3 +37,27 @@ def test_a_size_in_tokens_has_room_for_the_metadata_that_is_embedded(wall, token
 def test_a_misspelt_setting_is_refused():
     with pytest.raises(ValueError, match="chunksize"):
         ParasegNodeParser(chunksize=9)
+
+
+class Weighted:
+    def __init__(self, weight, lock=None):
+        self.weight, self.lock = weight, lock
+
+    def __call__(self, text):
+        return self.weight * len(text)
+
+
+@pytest.mark.parametrize(
+    ("counter", "entries"),
+    [
+        (lambda weight: lambda text: weight * len(text), 2),
+        (Weighted, 2),
+        (lambda weight: Weighted(weight, threading.Lock()), 3),
+    ],
+)
+def test_each_tokenizer_has_its_own_nodes_in_a_shared_cache(counter, entries):
+    cache, source = IngestionCache(), Document(text="雨だ。" * 6)
+    parsers = [ParasegNodeParser(chunk_size=18, tokenizer=counter(weight)) for weight in (1, 2, 1)]
+    runs = [IngestionPipeline(transformations=[parser], cache=cache).run(documents=[source]) for parser in parsers]
+    assert list(map(len, runs)) == [1, 2, 1]
+    assert len(cache.cache.get_all(cache.collection)) == entries
