@@ -47,4 +47,6 @@ def _paragraphs(block: str) -> list[str]:
 def _shown(token: Token) -> str:
     if token.type == "text":
         return _FOOTNOTE_MARK.sub("", _UNPARSED_EMPHASIS.sub("", token.content))
+    if token.markup == "~":
+        return "~"
     return {"code_inline": token.content, "softbreak": "\n", "hardbreak": "\n"}.get(token.type, "")

@@ -1,32 +1,37 @@
-"""The line breaks of a text whose markup shows its blocks, so that nothing is left to guess."""
+"""Classifies the line breaks of a text whose markup shows its blocks."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
-from ..hints import Block, Kind, block_at
+from ..hints import Hints, Kind
+from ..sentences.rules import outside
 from .line_breaks import Role, Seam, as_layout
 from .lines import Line, read_lines
 
 
-def find_block_seams(text: str, blocks: Sequence[Block], line_breaks: str) -> list[Seam]:
-    seams = []
-    for above, below in pairwise(read_lines(text)):
-        first, second = block_at(blocks, above.start), block_at(blocks, below.start)
+def find_block_seams(text: str, hints: Hints, line_breaks: str) -> list[Seam]:
+    """A seam between each two lines that are not blank, given the text's blocks and the `line_breaks` setting."""
+    lines, seams = read_lines(text), []
+    unprotected = set(outside([at for line in lines for at in (line.start, line.end - 1)], list(hints.protected)))
+    for above, below in pairwise(lines):
+        first, second = hints.block_at(above.start), hints.block_at(below.start)
         if first.kind is not Kind.PROSE or second.kind is not Kind.PROSE:
             role = Role.BLOCK if first is second else Role.BREAK
         elif line_breaks == "ignore" or (
-            line_breaks == "auto" and first is second and not _is_meant(text, above, below)
+            line_breaks == "auto" and first is second and not _is_deliberate(text, above, below)
         ):
             role = as_layout(above, Role.WRAP if first is second else Role.BREAK)
+        elif first is second and unprotected.isdisjoint([above.end - 1, below.start]):
+            # A link or an emphasis runs across this line break.
+            role = Role.BLOCK
         else:
             role = Role.BREAK
         seams.append(Seam(above.end, below.start, role, _glue(above, below, role)))
     return seams
 
 
-def _is_meant(text: str, above: Line, below: Line) -> bool:
-    """A line break in a block of prose is layout, unless it is a hard one or the next line starts afresh."""
-    is_hard = above.text.endswith(("\\", "<br>")) or text.startswith("  ", above.end)
+def _is_deliberate(text: str, above: Line, below: Line) -> bool:
+    """Whether a line break in prose is a hard one, or the next line starts as a new paragraph does."""
+    is_hard = above.text.endswith(("\\", "<br>", "<br/>", "<br />")) or text.startswith("  ", above.end)
     return is_hard or "\u3000" in below.indent or (above.is_finished and below.is_marked)
 
 

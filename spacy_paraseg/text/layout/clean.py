@@ -125,7 +125,7 @@ def clean(source: str, line_breaks: str, hints: Hints | None = None) -> CleanTex
     blocks, line_breaks = hints.blocks if hints else (), "keep" if hints and hints.is_spoken else line_breaks
     closing = None if blocks else close_up(source)
     text = closing.text if closing else source
-    seams = find_block_seams(text, blocks, line_breaks) if blocks else find_seams(text, line_breaks)
+    seams = find_block_seams(text, hints, line_breaks) if hints and blocks else find_seams(text, line_breaks)
     starts = [len(text) - len(text.lstrip()), *(seam.end for seam in seams)]
     ends = [*(seam.start for seam in seams), len(text.rstrip())]
     return CleanText(source, closing, seams, Edit.keeping(text, starts, ends, [*(seam.glue for seam in seams), ""]))

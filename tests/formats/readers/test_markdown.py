@@ -1,6 +1,9 @@
 import re
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from spacy_paraseg import render, split
 from spacy_paraseg.formats.readers.markdown import parser
@@ -46,6 +49,11 @@ def test_every_other_block_stays_whole_and_is_written_as_it_was(pieces, newline,
         "雨だ。[^1]|雪だ。|[傘だ。靴だ][a]を買う。|噂は<b>霧だ。風だ</b>と聞いた。",
         "雨だ。|![構成図です。左が本番です。](a.png =250x)を見た。",
         "雨だ。# 雪だ。- 風だ。1. 霧だ。> 雷だ。|晴れだ。",
+        '雨だ。\n<img src="a.png">\n雪だ。|風だ。[a]: 霧だ。|雷だ。',
+        '噂は<a\nhref="/a">霧だ。\n風だ。<A>雷だ。</A>雪だ</a>と聞いた。|晴れだ。',
+        "雨だ。|[傘だ。  \n靴だ。\n「行く。」](/a)と書く。|**「霧だ。\n風だ。」雪だ。**|噂は~雷だ。晴れだ~ と聞く。",
+        "雨だ。|式は$$a。\nb$$だ。|{% note 霧だ。風だ %}と書く。",
+        "[注]: 雨だ。雪だ。 風だ。|霧だ。",
         "この装置は室内の温\n度を保つ。\n|点検は年に一度だ。",
     ],
 )
@@ -97,3 +105,65 @@ def test_what_must_come_first_stays_above_a_new_heading(lead):
 def test_an_address_and_a_hard_break_are_never_torn():
     text = "https://example.com/aaa/bbb/ccc/ddd/eee/fff\n\n雨だ。\\\n雪だ。\n"
     assert render(text, format="markdown", to="text", max_chars=20, count=9) == text
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "block",
+    [
+        "$$\n\\text{雨だ。雪だ。}\n$$",
+        "$$\n雨だ。\n\n- 雪だ。\n\n風だ。霧だ。\n$$ (1)",
+        "$$雨だ。雪だ。$$",
+        "\\[\n雨だ。雪だ。\n\\]",
+        "\\begin{align*}\n雨だ。雪だ。\n\\end{align*}",
+        ":::message\n雨だ。雪だ。\n:::",
+        '!!! note "雨だ。雪だ。"\n    風だ。霧だ。\n    雷だ。',
+        "???+ tip\n\t風だ。霧だ。\n\n\t雷だ。",
+        '=== "題"\n    風だ。霧だ。',
+    ],
+)
+def test_a_dialects_block_is_whole_and_the_prose_around_it_is_divided(pieces, block, newline):
+    block = block.replace("\n", newline)
+    text = newline.join(["朝だ。昼だ。", block, "夜だ。寝る。", ""])
+    assert pieces(text, format="markdown", count=99) == ["朝だ。", "昼だ。", block, "夜だ。", "寝る。"]
+    written = render(text, format="markdown", to="markdown", count=99)
+    assert written == newline.join(["朝だ。", "", "昼だ。", block, "夜だ。", "", "寝る。", ""])
+
+
+def test_a_footnote_or_a_definition_keeps_its_later_lines(pieces):
+    for note in ("[^1]: 雨だ。\n雪だ。風だ。", ": 雨だ。雪だ。\n風だ。"):
+        assert pieces(f"朝だ。\n{note}", format="markdown", count=99) == ["朝だ。", note]
+
+
+def test_a_break_that_would_make_a_table_is_left_out_and_the_others_are_written():
+    text = "朝だ。昼だ。\n雨|雪だ。風|霧だ。\n---|---\n夜だ。寝る。\n"
+    written = render(text, format="markdown", to="markdown", count=99)
+    assert written == "朝だ。\n\n昼だ。\n\n雨|雪だ。風|霧だ。\n---|---\n夜だ。\n\n寝る。\n"
+
+
+def test_a_new_heading_turns_no_line_into_code(articles):
+    written = render("\n    ".join(articles), format="markdown", to="markdown", model="hmm")
+    assert (written.count("## "), "<code>" in parser().render(written)) == (3, False)
+
+
+SENTENCES = ["雨が降った。", "傘を買う。", "「行こう。」", "店へ"]
+MARKUP = [
+    *'*_`[]()<>\\|~#=-:!"\t \u3000',
+    *["**", "```", "$$", "1. ", "2) ", "- ", "    ", "&amp;", "](/a)", "[a]", "[a]: /a", "[b]: ", "-|-", "===", "---"],
+    *['<img src="a">', "<b>", "</b>", "<div>", "<!--", "-->", "<http://a.b>", ":::", "!!! note", "\xa0"],
+]
+LINE_ENDS = ["\n", "\n", "\n", "  \n", "\\\n", "\n\n", "\r\n"]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.one_of(map(st.sampled_from, (SENTENCES, SENTENCES, MARKUP, LINE_ENDS))), min_size=4, max_size=30),
+    st.sampled_from([{"count": 99}, {"count": 99, "style": "indent"}, {"max_chars": 3}, {"max_chars": 9}]),
+)
+def test_markdown_renders_as_before_but_for_new_paragraphs(parts, options):
+    def shown(markdown):
+        html = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
+        return "".join(html.replace("</p>\n<p>", "").split())
+
+    text = "\n" + "".join(parts) + "\n"
+    assert shown(render(text, format="markdown", to="markdown", **options)) == shown(text)

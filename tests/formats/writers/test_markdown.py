@@ -9,6 +9,8 @@ from spacy_paraseg.api import Splitter
 from spacy_paraseg.formats.writers.markdown import write_markdown
 
 MARKS = [*"*_`[]()<>&#|~\\!-+=1.) 雨。\n", "    ", "<script>", "&amp;", "---", "\n\n", "1. ", "http://a.b", "C#", "\r"]
+MARKS += ["www.a.b", "/東京", ":"]
+LINK = ("link_open", "link_close")
 
 
 @given(st.lists(st.sampled_from(MARKS), max_size=25).map("".join))
@@ -17,7 +19,7 @@ def test_the_users_text_stays_text(text):
     blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(written)
     assert {block.tag for block in blocks} <= {"h2", "p", ""}
     assert all(block.type == "inline" for block in blocks if not block.tag)
-    assert {part.type for block in blocks for part in block.children or ()} <= {"text", "softbreak"}
+    assert {part.type for block in blocks for part in block.children or ()} <= {"text", "softbreak", *LINK}
     shown = [
         part.content for above, block in pairwise(blocks) if above.type == "paragraph_open" for part in block.children
     ]
@@ -31,3 +33,18 @@ def test_a_keyword_heading_stands_over_each_topic(newline):
         [f"## {words}", "", "予算と採用を決めた。", "", "## 話題2", "", "そうですね。", ""]
         for words in ("予算・採用", "採用・予算")
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("詳細はhttps://example.com/a_b?x=1&y=2を見て。", "詳細は<https://example.com/a_b?x=1&y=2>を見て。"),
+        ("(https://example.com/~a/b_(c)), *", "(<https://example.com/~a/b_(c)>), \\*"),
+        ("https://example.com/wiki/東京_(曲)を見て。", "<https://example.com/wiki/東京_(曲)>を見て。"),
+        ("https://example.com/をご覧ください", "<https://example.com/>をご覧ください"),
+        ("<https://example.com/a_b>", "\\<<https://example.com/a_b>\\>"),
+        ("見て!www.example.com/a_b.", "見て\\![www.example.com/a\\_b](<http://www.example.com/a_b>)."),
+    ],
+)
+def test_a_web_address_becomes_a_working_link(text, written):
+    assert write_markdown(Splitter().divide(text)) == written + "\n"
