@@ -49,10 +49,10 @@ def test_the_best_path_of_each_count_equals_brute_force():
             assert lattice.total(found) == pytest.approx(max(map(lattice.total, rivals)))
 
 
-@pytest.mark.parametrize("toll", [0, 1e3, 1e9])
-def test_work_stays_near_linear_at_any_segment_length(toll):
+@pytest.mark.parametrize("segment_penalty", [0, 1e3, 1e9])
+def test_work_stays_near_linear_at_any_segment_length(segment_penalty):
     calls, n = [], 5000
-    Lattice(lambda i, j: calls.append(1) or math.sin(i) - 0.01 * (j - i) ** 2, [n] * n).best_path(toll)
+    Lattice(lambda i, j: calls.append(1) or math.sin(i) - 0.01 * (j - i) ** 2, [n] * n).best_path(segment_penalty)
     assert len(calls) < 60 * n
 
 
