@@ -1,9 +1,11 @@
 """A Japanese tokenizer for text of any length, safe under threads and processes."""
 
 import re
+from array import array
 from collections.abc import Callable, Iterable, Iterator
-from itertools import zip_longest
-from typing import Any, NamedTuple
+from itertools import chain, islice, zip_longest
+from sys import intern
+from typing import Any
 
 import numpy as np
 from spacy.lang.ja import DetailedToken, resolve_pos
@@ -21,23 +23,15 @@ from ..text.view import MAX_DOCUMENT_CHARS
 
 NAME = "spacy_paraseg.Tokenizer.v1"
 MAX_TOKEN_CHARS = 40
-_ATTRIBUTES = ("TAG", "LEMMA", "NORM", "MORPH")
+_LEAN_FIELDS = ("pos", "normalized_form", "dictionary_form")
 _SPACE_TAG = "空白"
 
 
-class _Word(NamedTuple):
-    surface: str
-    tag: str
-    #: The values of `_ATTRIBUTES`, as the Doc stores them. A lean word has no MORPH.
-    attributes: tuple[int, ...]
-    sub_tokens: list[list[DetailedToken]] | None = None
-
-
 class Tokenizer(DummyTokenizer):
-    """Gives the tokens and attributes of spaCy's Japanese tokenizer.
+    """Gives the same tokens and attributes as spaCy's Japanese tokenizer.
 
-    `lean` leaves out readings, inflections and GiNZA's sub-tokens. A run of one script that Sudachi takes for a single
-    word is divided at `max_token_chars`, because a Span can't end inside a token.
+    `split_mode` is Sudachi's: A, B or C. `lean` leaves out readings, inflections and GiNZA's sub-tokens. A word longer
+    than `max_token_chars`, such as a long run of one script, is divided, because a Span can't end inside a token.
     """
 
     def __init__(self, vocab: Vocab, *, split_mode: str, lean: bool, max_token_chars: int) -> None:
@@ -51,108 +45,140 @@ class Tokenizer(DummyTokenizer):
         self.max_token_chars = max_token_chars
 
     def __call__(self, text: str) -> Doc:
-        # A Doc can't hold half of a surrogate pair. Raise now, where Sudachi's reading would replace it.
+        """Return the text as a Doc with tags, parts of speech, lemmas and norms."""
+        # A Doc can't hold half of a surrogate pair. Raise now, or it would be silently replaced.
         text.encode()
-        words, spaces = self._words(text)
-        doc = Doc(self.vocab, words=[word.surface for word in words], spaces=spaces)
-        if words:
-            rows: Any = np.column_stack([
-                np.fromiter(_universal_tags(words), np.uint64, len(words)),
-                np.array([word.attributes for word in words], np.uint64),
-            ])  # fmt: skip
-            doc.from_array(["POS", *_ATTRIBUTES[: rows.shape[1] - 1]], rows)
-        if not self.lean and self.split_mode != "A":
-            doc.user_data["sub_tokens"] = [word.sub_tokens for word in words]
+        builder = _DocBuilder(self.vocab)
+        parts_of_speech = sudachi.parts_of_speech()
+        chunks = sudachi.analyse(text, self.split_mode, _LEAN_FIELDS if self.lean else None)
+        morphs: dict[int, int] = {}
+        sub_tokens: dict[int, list[list[DetailedToken]] | None] = {}
+        whitespace = ""
+        for morpheme in chain.from_iterable(morphemes for _, morphemes in chunks):
+            surface = morpheme.surface()
+            if not (stripped := surface.strip()):
+                whitespace += surface
+                continue
+            if whitespace:
+                builder.add_whitespace(whitespace)
+                whitespace = ""
+            tag = parts_of_speech[morpheme.part_of_speech_id()].tag
+            # Sudachi takes rare spaces, such as U+2028, for part of a word.
+            if stripped != surface or len(surface) > self.max_token_chars:
+                for piece in _divide(surface, self.max_token_chars):
+                    builder.add(piece, _SPACE_TAG if piece.isspace() else tag, piece, piece)
+                continue
+            if not self.lean:
+                morphs[len(builder.words)] = self.vocab.morphology.add(_features(morpheme))
+                sub_tokens[len(builder.words)] = _sub_tokens(morpheme, self.split_mode)
+            builder.add(surface, tag, morpheme.dictionary_form() or surface, morpheme.normalized_form())
+        builder.add_whitespace(whitespace)
+        doc = builder.build()
+        if not self.lean:
+            no_features = self.vocab.morphology.add("")
+            column: Any = np.array([morphs.get(i, no_features) for i in range(len(doc))], np.uint64)
+            doc.from_array(["MORPH"], column)
+            if self.split_mode != "A":
+                doc.user_data["sub_tokens"] = [sub_tokens.get(i) for i in range(len(doc))]
         return doc
 
     def score(self, examples: Iterable[Example]) -> dict[str, Any]:
+        """Return spaCy's scores for the examples' tokenisation."""
         return Scorer.score_tokenization(examples)
 
-    def _words(self, text: str) -> tuple[list[_Word], list[bool]]:
-        words: list[_Word] = []
-        spaces: list[int] = []
-        # Kept for this text alone, because hashes don't outlive a memory zone.
-        known: dict[tuple[str, int, int], list[_Word]] = {}
-        whitespace = ""
 
-        def add_whitespace() -> None:
-            trailing = bool(words) and whitespace[0] == " "
-            if trailing:
-                spaces.append(len(words) - 1)
-            if rest := whitespace[trailing:]:
-                words.append(self._fragment(rest, _SPACE_TAG))
+class _DocBuilder:
+    """Collects tokens in columns, since setting attributes on each Token is several times slower."""
 
-        for _, morphemes in sudachi.analyse(text, self.split_mode, lean=self.lean):
-            for morpheme in morphemes:
-                surface = morpheme.surface()
-                if not surface.strip():
-                    whitespace += surface
-                    continue
-                if whitespace:
-                    add_whitespace()
-                    whitespace = ""
-                key = (surface, morpheme.word_id(), morpheme.part_of_speech_id())
-                words += known.get(key) or known.setdefault(key, self._describe(morpheme))
+    def __init__(self, vocab: Vocab) -> None:
+        self.vocab = vocab
+        self.words: list[str] = []
+        self._tags: list[str] = []
+        self._lemmas = array("Q")
+        self._norms = array("Q")
+        self._followed_by_space: list[int] = []
+        self._add_string = vocab.strings.add
+
+    def add(self, word: str, tag: str, lemma: str, norm: str) -> None:
+        # Interning keeps one copy of each word of a long text.
+        self.words.append(intern(word))
+        self._tags.append(tag)
+        self._lemmas.append(lemma_hash := self._add_string(lemma))
+        self._norms.append(lemma_hash if norm == lemma else self._add_string(norm))
+
+    def add_whitespace(self, whitespace: str) -> None:
+        """As in spaCy, one space belongs to the word before it, and any other whitespace is a token."""
+        if self.words and whitespace.startswith(" "):
+            self._followed_by_space.append(len(self.words) - 1)
+            whitespace = whitespace[1:]
         if whitespace:
-            add_whitespace()
-        has_space = np.zeros(len(words), bool)
-        has_space[spaces] = True
-        return words, has_space.tolist()
+            self.add(whitespace, _SPACE_TAG, whitespace, whitespace)
 
-    def _describe(self, morpheme: Morpheme) -> list[_Word]:
-        token = self._detail(morpheme)
-        # Sudachi also takes rare spaces, such as U+2028, for part of a word.
-        if len(token.surface) > self.max_token_chars or token.surface != token.surface.strip():
-            parts = re.findall(r"\s+|\S+", token.surface)
-            return [self._fragment(piece, token.tag) for part in parts for piece in _divide(part, self.max_token_chars)]
-        if not self.lean and self.split_mode != "A" and len(shortest := morpheme.split("A")) > 1:
-            splits = [shortest, morpheme.split("B", add_single=True)] if self.split_mode == "C" else [shortest]
-            token = token._replace(sub_tokens=[[self._detail(part) for part in parts if len(part)] for parts in splits])
-        return [self._word(token)]
-
-    def _detail(self, morpheme: Morpheme) -> DetailedToken:
-        tag, inflection = sudachi.parts_of_speech()[morpheme.part_of_speech_id()]
-        surface, reading = morpheme.surface(), "" if self.lean else morpheme.reading_form()
-        lemma, norm = morpheme.dictionary_form() or surface, morpheme.normalized_form()
-        return DetailedToken(surface, tag, inflection, lemma, norm, reading, None)
-
-    def _fragment(self, surface: str, tag: str) -> _Word:
-        return self._word(
-            DetailedToken(surface, _SPACE_TAG if surface.isspace() else tag, "", surface, surface, "", None)
-        )
-
-    def _word(self, token: DetailedToken) -> _Word:
-        add = self.vocab.strings.add
-        attributes: tuple[int, ...] = (add(token.tag), add(token.lemma), add(token.norm))
-        if not self.lean:
-            features = {"Inflection": token.inf, "Reading": token.reading.replace("=", "_").replace("|", "_")}
-            attributes += (
-                self.vocab.morphology.add("|".join(f"{name}={value}" for name, value in features.items() if value)),
-            )
-        return _Word(token.surface, token.tag, attributes, token.sub_tokens)
+    def build(self) -> Doc:
+        spaces = [False] * len(self.words)
+        for i in self._followed_by_space:
+            spaces[i] = True
+        tag_hashes = {tag: self._add_string(tag) for tag in set(self._tags)}
+        tags = np.fromiter(map(tag_hashes.get, self._tags), np.uint64)
+        universal_tags = np.fromiter(_universal_tags(self.words, self._tags), np.uint64)
+        columns: Any = np.array([tags, universal_tags, self._lemmas, self._norms], np.uint64)
+        doc = Doc(self.vocab, words=self.words, spaces=spaces)
+        return doc.from_array(["TAG", "POS", "LEMMA", "NORM"], columns.T)
 
 
-def _universal_tags(words: list[_Word]) -> Iterator[int]:
+def _universal_tags(words: list[str], tags: list[str]) -> Iterator[int]:
+    """Map UniDic tags to universal ones by spaCy's rules, in which a word can also decide the next word's tag."""
     decided = None
-    for word, following in zip_longest(words, words[1:]):
-        tag, decided = (decided, None) if decided else resolve_pos(word.surface, word.tag, following and following.tag)
-        yield tag
+    for word, tag, next_tag in zip_longest(words, tags, islice(tags, 1, None)):
+        if decided:
+            universal, decided = decided, None
+        else:
+            universal, decided = resolve_pos(word, tag, next_tag)
+        yield universal
 
 
-def _divide(surface: str, max_chars: int) -> list[str]:
-    pieces = [""]
-    for grapheme in GRAPHEME.findall(surface):
-        for part in [grapheme] if len(grapheme) <= max_chars else grapheme:
-            if len(pieces[-1]) + len(part) > max_chars:
-                pieces.append("")
-            pieces[-1] += part
-    return pieces
+def _features(morpheme: Morpheme) -> str:
+    """Return the inflection and the reading in the FEATS format of Universal Dependencies."""
+    inflection = sudachi.parts_of_speech()[morpheme.part_of_speech_id()].inflection
+    reading = morpheme.reading_form().replace("=", "_").replace("|", "_")
+    features = {"Inflection": inflection, "Reading": reading}
+    return "|".join(f"{name}={value}" for name, value in features.items() if value)
+
+
+def _sub_tokens(morpheme: Morpheme, mode: str) -> list[list[DetailedToken]] | None:
+    """Return a compound's parts in each split mode finer than `mode`, for GiNZA. A simple word gives None."""
+    # Never pass add_single=True: SudachiPy 0.7 panics on it.
+    if mode == "A" or len(shortest := morpheme.split("A", add_single=False)) < 2:
+        return None
+    splits = [shortest] if mode == "B" else [shortest, morpheme.split("B", add_single=False) or [morpheme]]
+    return [[_detailed_token(part) for part in parts if len(part)] for parts in splits]
+
+
+def _detailed_token(morpheme: Morpheme) -> DetailedToken:
+    tag, inflection = sudachi.parts_of_speech()[morpheme.part_of_speech_id()]
+    forms = morpheme.dictionary_form(), morpheme.normalized_form(), morpheme.reading_form()
+    return DetailedToken(morpheme.surface(), tag, inflection, *forms, None)
+
+
+def _divide(word: str, max_chars: int) -> Iterator[str]:
+    """Divide a word at whitespace and into pieces of up to `max_chars`, keeping graphemes whole where they fit."""
+    for run in re.findall(r"\s+|\S+", word):
+        piece = ""
+        for grapheme in GRAPHEME.findall(run):
+            for part in [grapheme] if len(grapheme) <= max_chars else grapheme:
+                if len(piece) + len(part) > max_chars:
+                    yield piece
+                    piece = ""
+                piece += part
+        yield piece
 
 
 @registry.tokenizers(NAME)
 def configure_tokenizer(
     split_mode: str = "C", lean: bool = False, max_token_chars: int = MAX_TOKEN_CHARS
 ) -> Callable[[Language], Tokenizer]:
+    """Return a function that makes a `Tokenizer` with these settings for a pipeline, and raises its length limit."""
+
     def make_tokenizer(nlp: Language) -> Tokenizer:
         nlp.max_length = max(nlp.max_length, MAX_DOCUMENT_CHARS)
         return Tokenizer(nlp.vocab, split_mode=split_mode, lean=lean, max_token_chars=max_token_chars)

@@ -7,6 +7,8 @@ import spacy
 from spacy_paraseg import load
 
 OURS = "spacy_paraseg.Tokenizer.v1"
+# The same spelling twice, with another reading or norm, and compounds that only some modes divide.
+REPEATS = ["三年前に箱を三つ買った", "一日に一つ、十本と十日と10と十", "選挙管理委員会の外国人参政権と東京都知事"]
 
 
 def blank(name, **options):
@@ -20,7 +22,7 @@ def described(doc):
 @pytest.mark.parametrize("mode", "ABC")
 def test_it_agrees_with_spacys_tokenizer(wall, mode):
     ours, theirs = blank(OURS, split_mode=mode), blank("spacy.ja.JapaneseTokenizer", split_mode=mode)
-    for text in (wall, "", " 国家公務員の a  b\n\n c……\u3000ﾊﾟﾝ 1,200円 = | その本 "):
+    for text in (wall, "", " 国家公務員の a  b\n\n c……\u3000ﾊﾟﾝ 1,200円 = | その本 ", *REPEATS):
         assert described(ours(text)) == described(theirs(text))
         assert ours(text).user_data.get("sub_tokens") == theirs(text).user_data.get("sub_tokens")
 

@@ -20,7 +20,7 @@ TAG_IDS = {tag: number for number, tag in enumerate(TAGS)}
 
 
 def tag_class(*prefixes: str) -> NDArray[np.bool_]:
-    """A table, indexed by tag id, of the tags that start with one of the prefixes."""
+    """Return a mask, indexed by tag id, of the tags that start with one of the prefixes."""
     return np.array([tag.startswith(prefixes) for tag in TAGS])
 
 

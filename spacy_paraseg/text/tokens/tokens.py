@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,16 @@ from ...arrays import Hashes, Ints
 from . import sudachi
 from .tags import CONTENT, TAG_IDS, TAGS
 
+_FIELDS = ("pos", "normalized_form")
+
 
 @dataclass(frozen=True)
 class Tokens:
-    """Tokens in order, without whitespace. A token's surface is `text[starts[i] : ends[i]]`."""
+    """Tokens in order, without whitespace. Token `i` is `text[starts[i] : ends[i]]`."""
 
     starts: Ints
     ends: Ints
+    #: Indices into `TAGS`.
     tags: Ints
     #: For a content word, spaCy's hash of its normalised form, which all its spellings share. For other words, 0.
     terms: Hashes
@@ -28,11 +31,13 @@ class Tokens:
         return len(self.starts)
 
     def where(self, wanted: NDArray[np.bool_]) -> Tokens:
+        """Return the tokens that the mask selects."""
         return Tokens(self.starts[wanted], self.ends[wanted], self.tags[wanted], self.terms[wanted])
 
     def with_stops(self, offsets: Ints) -> Tokens:
-        """The tokens of the text with a full stop put in at each of these ordered token edges."""
-        at, stops = self.starts.searchsorted(offsets), offsets + np.arange(len(offsets))
+        """Return the tokens after inserting a full stop at each of `offsets`, which are sorted token boundaries."""
+        at = self.starts.searchsorted(offsets)
+        stops = offsets + np.arange(len(offsets))
         shifts = offsets.searchsorted(self.starts, side="right")
         return Tokens(
             np.insert(self.starts + shifts, at, stops),
@@ -42,30 +47,37 @@ class Tokens:
         )
 
     def tag_at(self, offset: int) -> str:
-        """The tag of the token that holds the offset, or else of the next one."""
+        """Return the tag of the token at or after a character offset, or "" if there is none."""
         index = self.ends.searchsorted(offset, side="right")
         return TAGS[self.tags[index]] if index < len(self) else ""
 
 
-@cache
-def _sudachi_tag_ids() -> Ints:
-    return np.array([TAG_IDS.get(tag, 0) for tag, _ in sudachi.parts_of_speech()])
-
-
 def tokenize(text: str, *, with_terms: bool = True) -> Tokens:
-    """Tokenise with Sudachi, without building a Doc. Only topics need the terms."""
-    edges, tag_ids = [np.zeros(1, np.int64)], [np.zeros(0, np.int64)]
-    forms = [np.zeros(0, np.uint64)]
-    for offset, morphemes in sudachi.analyse(text):
-        edges.append(offset + np.fromiter(map(Morpheme.end, morphemes), np.int64, len(morphemes)))
-        tag_ids.append(_sudachi_tag_ids()[np.fromiter(map(Morpheme.part_of_speech_id, morphemes), np.int64)])
-        if with_terms:
-            content = compress(morphemes, CONTENT[tag_ids[-1]].tolist())
-            forms.append(np.fromiter(map(get_string_id, map(Morpheme.normalized_form, content)), np.uint64))
-    bounds, tags = np.concatenate(edges), np.concatenate(tag_ids)
-    terms = np.zeros(len(tags), np.uint64)
+    """Return a text's tokens, in Sudachi's split mode C. With `with_terms` off, all terms are 0."""
+    chunks = [_to_tokens(offset, morphemes, with_terms) for offset, morphemes in sudachi.analyse(text, "C", _FIELDS)]
+    if len(chunks) == 1:
+        return chunks[0]
+    columns = zip(*(vars(chunk).values() for chunk in chunks), strict=True)
+    return Tokens(*map(np.concatenate, columns))
+
+
+def _to_tokens(offset: int, morphemes: list[Morpheme], with_terms: bool) -> Tokens:
+    """Convert the morphemes of the chunk that starts at `offset`."""
+    count = len(morphemes)
+    edges = np.fromiter(chain([0], map(Morpheme.end, morphemes)), np.int64, count + 1) + offset
+    tags = _tag_ids()[np.fromiter(map(Morpheme.part_of_speech_id, morphemes), np.int64, count)]
+    terms = np.zeros(count, np.uint64)
     if with_terms:
-        terms[CONTENT[tags]] = np.concatenate(forms)
+        is_content = CONTENT[tags]
+        forms = map(Morpheme.normalized_form, compress(morphemes, is_content.tobytes()))
+        terms[is_content] = np.fromiter(map(get_string_id, forms), np.uint64)
+    starts, ends = edges[:-1], edges[1:]
     # Normalising "…" leaves morphemes of no width.
-    kept = (tags != TAG_IDS["空白"]) & (bounds[1:] > bounds[:-1])
-    return Tokens(bounds[:-1][kept], bounds[1:][kept], tags[kept], terms[kept])
+    kept = (tags != TAG_IDS["空白"]) & (ends > starts)
+    return Tokens(starts[kept], ends[kept], tags[kept], terms[kept])
+
+
+@cache
+def _tag_ids() -> Ints:
+    """Return our tag id for each of Sudachi's part-of-speech ids."""
+    return np.array([TAG_IDS.get(tag, 0) for tag, _ in sudachi.parts_of_speech()])
