@@ -2,13 +2,14 @@ import io
 import json
 import logging
 import random
+import re
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 import spacy
 from hypothesis import HealthCheck, settings
-from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
 
 from spacy_paraseg import split
 from spacy_paraseg.cli import main
@@ -19,6 +20,58 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+# Packages that an install may lack, each with a pattern for the errors that its absence causes.
+OPTIONAL_PACKAGES = {
+    "ja_ginza": r"find model 'ja_ginza'|needs GiNZA",
+    "spacy_transformers": r"\[bert\]|module named '(torch|transformers)'",
+    "tokenizers": r"\[tokens\]|module named 'tokenizers'",
+    "distributed": r"\[dask\]|module named 'distributed'",
+    "langchain_text_splitters": r"\[langchain\]|module named 'langchain",
+    "llama_index": r"\[llama-index\]|module named 'llama_index'",
+    "tiktoken": r"module named 'tiktoken'",
+    "hmmlearn": r"module named 'hmmlearn'",
+}
+
+
+def reason_to_skip(error_message):
+    for package, pattern in OPTIONAL_PACKAGES.items():
+        if re.search(pattern, error_message) and not find_spec(package):
+            return f"needs {package}, which is not installed"
+    return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """A module or a folder that imports a missing optional package is skipped."""
+    report = yield
+    if report.failed and (reason := reason_to_skip(report.longreprtext.splitlines()[-1])):
+        report.outcome, report.longrepr = "skipped", (str(collector.path), 1, reason)
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """So is a test or a fixture that fails for want of one."""
+    try:
+        return (yield)
+    except (ImportError, OSError) as error:
+        if reason := reason_to_skip(str(error)):
+            pytest.skip(reason)
+        raise
+
+
+pytest_runtest_setup = pytest_runtest_call
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\n--no-skips: the run fails, because tests were skipped", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +96,10 @@ def command(capsysbinary, monkeypatch, tmp_path):
             status = main(list(map(str, arguments)))
         except SystemExit as stop:
             status = stop.code
-        return status, *(stream.decode() for stream in capsysbinary.readouterr())
+        output, errors = (stream.decode() for stream in capsysbinary.readouterr())
+        if status == 1 and (reason := reason_to_skip(errors)):
+            pytest.skip(reason)
+        return status, output, errors
 
     return run
 
@@ -164,6 +220,8 @@ def labelled_corpus(subjects, toy_article, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tokenizer_file(wall, tmp_path_factory):
     """Like an embedding model's: it adds two marks, and its file tells it to cut texts short and to pad them."""
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors, trainers
+
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(use_regex=False)
     alphabet = pre_tokenizers.ByteLevel.alphabet()
@@ -180,6 +238,8 @@ def tokenizer_file(wall, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def count_tokens(tokenizer_file):
+    from tokenizers import Tokenizer
+
     tokenizer = Tokenizer.from_file(str(tokenizer_file))
     tokenizer.no_truncation()
     tokenizer.no_padding()

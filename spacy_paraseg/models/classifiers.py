@@ -21,7 +21,7 @@ PARAMETER_NAMES = ("weights", "bias", "support_values", "support_columns", "supp
 def fit_maxent(design: Design, answers: NDArray[np.bool_], weights: Floats, *, C: float) -> Parameters:
     from sklearn.linear_model import LogisticRegression
 
-    fitted = LogisticRegression(C=C, max_iter=1000).fit(design, answers, weights)
+    fitted = LogisticRegression(alpha=1 / C, max_iter=1000).fit(design, answers, weights)
     return {"weights": fitted.coef_[0].astype(np.float32), "bias": fitted.intercept_.astype(np.float32)}
 
 

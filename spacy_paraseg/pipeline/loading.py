@@ -6,6 +6,7 @@ import spacy
 from spacy.language import Language
 
 from ..settings import MODELS
+from ..text.tokens.ginza import require_ginza
 from . import tokenizer
 
 
@@ -22,6 +23,8 @@ def load_trained(model: str) -> Language:
         hint = f"; did you mean {folder / 'model-best'}?" if (folder / "model-best").is_dir() else ""
         raise FileNotFoundError(f"model {model!r} is not {', '.join(MODELS)}, or a pipeline's folder or package{hint}")
     try:
+        if "compound_splitter" in spacy.util.load_meta(folder / "meta.json").get("components", ()):
+            require_ginza(f"the model {model!r}")
         return spacy.load(model if is_package else folder.absolute())
     except ImportError:
         raise

@@ -13,6 +13,7 @@ from ..models.storage import BUNDLED
 from ..pipeline.loading import load_trained
 from ..pipeline.tokenizer import NAME
 from ..settings import MODELS
+from ..text.tokens.ginza import require_ginza
 
 _PACKAGE = Path(__file__).parent.parent
 # The wheel has the configs inside the package, and a checkout beside it.
@@ -25,6 +26,8 @@ def make_config(model: str | None, config: str | None, from_scratch: bool, overr
     kind = find_component(earlier.config)[1] if earlier else model or "maxent"
     made = _read(_find_file(config or kind + "-ginza" * bool(earlier and "parser" in earlier.pipe_names)))
     name, configured = find_component(made)
+    if any(component.get("source") == "ja_ginza" for component in made["components"].values()):
+        require_ginza(f"the config {config}")
     if model and kind != configured:
         raise ValueError(f"the config {config} trains {configured}, and the model is {kind}")
     if "train" not in made.get("paths", ()):

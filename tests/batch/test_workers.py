@@ -7,7 +7,6 @@ from contextlib import ExitStack
 
 import psutil
 import pytest
-from distributed import Client
 
 from spacy_paraseg.batch.job import Job
 from spacy_paraseg.batch.workers import run_in_processes
@@ -63,6 +62,8 @@ def test_a_run_that_is_stopped_leaves_whole_files_and_no_worker(paraseg, write, 
 @pytest.fixture
 def cluster(tmp_path):
     """A scheduler and two workers, each a process of its own."""
+    from distributed import Client
+
     file = tmp_path / "scheduler.json"
     common = [
         "--host",

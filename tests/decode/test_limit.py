@@ -5,7 +5,6 @@ import pytest
 import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tokenizers import Tokenizer
 
 from spacy_paraseg import load, split
 from spacy_paraseg.decode import segments
@@ -60,6 +59,8 @@ def test_counting_characters_gives_what_max_chars_does(pieces, wall, model):
 
 
 def test_each_kind_of_tokenizer_counts_alike(pieces, command, wall, tokenizer_file, count_tokens, tmp_path):
+    from tokenizers import Tokenizer
+
     wanted, own = pieces(wall, max_tokens=100, tokenizer=count_tokens), Tokenizer.from_file(str(tokenizer_file))
     assert wanted != pieces(wall)
     for tokenizer in (

@@ -33,6 +33,8 @@ def run(project, *arguments):
 
 @pytest.mark.parametrize("kind", ["maxent", "svm", "bert", "hmm"])
 def test_the_workflow_makes_a_package_that_gives_the_same_result(project, kind, wall, tmp_path):
+    if kind == "bert":
+        pytest.importorskip("spacy_transformers")
     assert run(project, "all", ".", "--vars.component", kind) == 0
     report = json.loads((project / "metrics" / f"{kind}.json").read_text("utf-8"))
     assert report["unit"] == ("topics" if kind == "hmm" else "paragraphs")

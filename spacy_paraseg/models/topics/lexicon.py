@@ -7,6 +7,7 @@ import spacy
 from numpy.typing import NDArray
 
 from ...arrays import Floats, Hashes
+from ...text.tokens.ginza import require_ginza
 from ..vocabulary import Keys, find, shorten
 
 _WORDS, _WIDTH = 200_000, 64
@@ -25,6 +26,8 @@ class Lexicon(NamedTuple):
     @classmethod
     def borrow(cls, pipeline: str) -> tuple[Lexicon, list[str]]:
         """Shrink a pipeline's vectors, whose words must be listed from the commonest. Also names each row."""
+        if pipeline == "ja_ginza":
+            require_ginza("training para_hmm from nothing, with the vectors of ja_ginza,")
         vocab = spacy.load(pipeline).vocab
         if min(vocab.vectors.shape) < _WIDTH:
             raise ValueError(f"vectors: the pipeline {pipeline!r} has no word vectors of {_WIDTH} numbers or more")

@@ -3,7 +3,6 @@ from itertools import islice, pairwise, product
 
 import numpy as np
 import pytest
-from hmmlearn.hmm import CategoricalHMM
 from scipy.sparse import csr_array
 from scipy.stats import poisson
 
@@ -73,6 +72,8 @@ def test_posteriors_and_best_paths_equal_brute_force(name, seed):
 
 
 def test_unigram_agrees_with_hmmlearn():
+    from hmmlearn.hmm import CategoricalHMM
+
     random = np.random.default_rng(0)
     hmm, lengths, seen = random_hmm(random), np.array([70, 1, 120, 109]), symbols(random, 300)
     theirs = CategoricalHMM(STATES, n_iter=8, tol=-np.inf, init_params="")
