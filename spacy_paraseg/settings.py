@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any
 
 MODELS = ("maxent", "svm", "bert", "hmm")
+MAX_DOCUMENT_CHARS = 20_000_000
 LINE_BREAKS = ("auto", "keep", "ignore")
 #: The ways in which para_hmm can find topics.
 METHODS = ("default", "cohesion", "texttiling", "repetition", "unigram", "naive", "absent", "poisson", "supervised")

@@ -1,1 +1,1 @@
-"""How do many documents get through? Inputs become records, workers convert them, and outputs are written in order."""
+"""Dividing many documents: inputs are read as records, workers convert them, and outputs are written in order."""

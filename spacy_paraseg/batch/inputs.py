@@ -3,89 +3,107 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from ..formats.folders import files_below
+from ..formats.files import STANDARD, is_standard_output, open_input
+from ..formats.folders import common_folder, files_below
+from ..formats.manifest import Manifests
 from ..formats.registry import DOCUMENT_FORMATS, extension, extensions_of
 
-STDIN = Path("-")
 INPUT_FORMATS = (*DOCUMENT_FORMATS, "jsonl")
-FORMAT_OF_SUFFIX = extensions_of(INPUT_FORMATS)
-#: A file that marks an output folder inside an input folder, so that the next run doesn't read it.
-OUTPUT_MARK = ".paraseg-output"
+_FORMAT_OF_EXTENSION = extensions_of(INPUT_FORMATS)
 # Read as plain text, these would be garbled, or have their rows and tags divided and joined like prose.
-_UNREAD_SUFFIXES = {".html", ".htm", ".pdf", ".docx", ".csv", ".tsv"}
+_UNSUPPORTED = {".html", ".htm", ".pdf", ".docx", ".csv", ".tsv"} - _FORMAT_OF_EXTENSION.keys()
 _WILDCARD = re.compile(r"[*?\[]")
 
 
 class Input(NamedTuple):
     path: Path
     format: str
-    #: The folder that was named, or that its pattern starts from; or else its own.
-    home: Path
-    #: Whether it was found there, and not named.
+    #: The folder that was searched for it, by name or by a pattern; or else its own folder.
+    base: Path
+    #: Whether a search found it. Otherwise it was named.
     was_found: bool
 
     @property
     def name(self) -> str:
-        return "<stdin>" if self.path == STDIN else str(self.path)
+        return "<stdin>" if self.path == STANDARD else str(self.path)
 
-    def is_at(self, file: Path) -> bool:
-        """Standard input may come from a file too."""
-        return file.is_file() and os.path.samestat(file.stat(), os.fstat(0) if self.path == STDIN else self.path.stat())
+    def is_same_file(self, file: Path) -> bool:
+        """Whether this input is that file, under any name or as redirected standard input."""
+        if not file.is_file():
+            return False
+        return os.path.samestat(file.stat(), os.fstat(0) if self.path == STANDARD else self.path.stat())
 
 
 def find_inputs(
-    names: Sequence[Path], given_format: str | None, output: Path | None, tell: Callable[[str], None]
+    names: Sequence[Path], given_format: str | None, output: Path | None, warn: Callable[[str], None]
 ) -> list[Input]:
-    """Each file once. Folders and patterns leave out what an earlier run wrote to `output`."""
+    """Expand files, folders and patterns to each file once, leaving out what earlier runs wrote.
+
+    `output` is this run's output file or folder. `warn` is given a line about files that are passed over.
+    """
+    manifests = Manifests()
     found: dict[Path, Input] = {}
-    for name in names or [STDIN]:
-        for path, home in _expand(name, output and output.resolve(), tell):
-            found.setdefault(
-                path.parent.resolve() / path.name, Input(path, format_of(path, given_format), home, path != name)
-            )
-    return list(found.values())
+    for name in names or [STANDARD]:
+        base, files = _expand(name, manifests, warn)
+        for path in files:
+            source = Input(path, format_of(path, given_format), base, was_found=path != name)
+            found.setdefault(path.parent.resolve() / path.name, source)
+    inputs = list(found.values())
+    if output is None:
+        return inputs
+    # Even an output that was edited, or that the shell's own pattern matched, is no source for the run that writes it.
+    output, searched = output.resolve(), common_folder({source.base for source in inputs})
+    earlier = {
+        source
+        for place, source in found.items()
+        if place.is_relative_to(output) and manifests.is_output(source.path, searched, even_if_edited=True)
+    }
+    if len(earlier) in (0, len(inputs)):
+        return inputs
+    warn(f"earlier outputs are not read: {len(earlier):,}, such as {min(earlier).name}")
+    return [source for source in inputs if source not in earlier]
 
 
 def format_of(path: Path, given: str | None) -> str:
-    if not given and (suffix := extension(path)) in _UNREAD_SUFFIXES:
+    """Return the format that was given, or else that of the file's extension."""
+    if given:
+        return given
+    if (suffix := extension(path)) in _UNSUPPORTED:
         raise ValueError(f"{path}: {suffix} files are not supported; extract its text, or name a format with --from")
-    return given or FORMAT_OF_SUFFIX.get(extension(path), "text")
+    return _FORMAT_OF_EXTENSION.get(suffix, "text")
 
 
-def _expand(name: Path, output: Path | None, tell: Callable[[str], None]) -> Iterator[tuple[Path, Path]]:
+def _expand(name: Path, manifests: Manifests, warn: Callable[[str], None]) -> tuple[Path, list[Path]]:
+    """The base folder of one argument, and its files."""
+    if name == STANDARD:
+        open_input(name)
+        return name.parent, [name]
     is_pattern = not name.exists() and _WILDCARD.search(str(name))
     if not is_pattern and not name.is_dir():
-        if name != STDIN and S_ISREG(name.stat().st_mode) and is_standard_output(str(name)):
+        if S_ISREG(name.stat().st_mode) and is_standard_output(name):
             raise ValueError(f"{name}: is also standard output; give --output to replace it")
-        yield name, name.parent
-        return
-    # Windows has no shell that expands a pattern, and any shell has a limit on their number.
-    home = Path(*takewhile(lambda part: not _WILDCARD.search(part), name.parts)) if is_pattern else name
+        return name.parent, [name]
+    # Windows has no shell that expands a pattern, and any shell has a limit on the number of arguments.
+    base = Path(*takewhile(lambda part: not _WILDCARD.search(part), name.parts)) if is_pattern else name
     matches = sorted(map(Path, glob.glob(str(name), recursive=True))) if is_pattern else [name]  # noqa: PTH207
-    named = [match for match in matches if not match.is_dir()]
     below = [file for match in matches if match.is_dir() for file in files_below(match)]
-    earlier = (
-        output if output and (output / OUTPUT_MARK).exists() and not home.resolve().is_relative_to(output) else None
-    )
-    named, below = ([file for file in files if not _is_output(file, earlier)] for files in (named, below))
-    files = named + [file for file in below if extension(file) in FORMAT_OF_SUFFIX]
+    files = [match for match in matches if not match.is_dir()]
+    files += [file for file in below if extension(file) in _FORMAT_OF_EXTENSION]
+    others = set(below) - set(files)
+    files = [file for file in files if not is_standard_output(file)]
     if not files:
-        lack = "no file matches" if is_pattern else f"the folder has no file that ends in {', '.join(FORMAT_OF_SUFFIX)}"
-        raise ValueError(f"{name}: {lack}")
-    if others := sorted(set(below) - set(files)):
-        tell(f"{name}: files of other kinds are not read: {len(others):,}, such as {others[0].name}")
-    yield from ((file, home) for file in files)
-
-
-def _is_output(file: Path, folder: Path | None) -> bool:
-    return bool(folder and file.resolve().is_relative_to(folder)) or is_standard_output(str(file))
-
-
-def is_standard_output(name: str) -> bool:
-    return name == "-" or (Path(name).exists() and os.path.samestat(Path(name).stat(), os.fstat(1)))
+        extensions = ", ".join(_FORMAT_OF_EXTENSION)
+        raise ValueError(f"{name}: no file matches" if is_pattern else f"{name}: no file in it ends in {extensions}")
+    sources = [file for file in files if not manifests.is_output(file, base)]
+    if not sources and not is_pattern:
+        raise ValueError(f"{name}: it holds only earlier outputs, such as {files[0]}; to read them, name them")
+    if others:
+        warn(f"{name}: files of other kinds are not read: {len(others):,}, such as {min(others).name}")
+    # A pattern that matches nothing but outputs asks for them.
+    return base, sources or files

@@ -1,22 +1,32 @@
-"""What is done to each record. A job holds only plain values, so any process or machine can take it."""
+"""Converting a batch of records. A job holds only plain values, so any process or machine can run it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..api import Splitter
 from ..formats import jsonl
 from ..formats.registry import FORMATS
 from ..formats.writers import write
 from .records import Record
 
+if TYPE_CHECKING:
+    from ..api import Splitter
+    from ..decode.results import Division
+
 
 class Outcome(NamedTuple):
-    #: In UTF-8.
-    output: bytes
-    fault: str | None = None
+    #: In UTF-8. None for an error or a marker.
+    output: bytes | None = None
+    error: str | None = None
+
+
+class _Document(NamedTuple):
+    content: str | bytes
+    format: str
+    #: The JSON object that a JSON Lines output extends, and its keys.
+    line: str = "{}"
+    keys: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -32,32 +42,53 @@ class Job:
         """Raise now what would fail every record."""
         if (own := version("spacy-paraseg")) != self.release:
             raise ValueError(f"a worker has spacy-paraseg {own}, and this machine has {self.release}")
-        Splitter(**self.options)
+        self._splitter()
 
     def run(self, records: Sequence[Record]) -> list[Outcome]:
-        """The model is loaded once in each process."""
-        splitter = Splitter(**self.options)
-        return [self.convert(splitter, record) for record in records]
+        """Return an outcome for each record. A bad record gets an error, and costs the others nothing."""
+        outcomes = [Outcome(None, record.error) for record in records]
+        documents = {}
+        for index, record in enumerate(records):
+            try:
+                if record.content is not None:
+                    documents[index] = self._parse(record, record.content)
+            except ValueError as error:
+                outcomes[index] = Outcome(None, str(error))
+        converted = self._convert(self._splitter(), [(records[index], d) for index, d in documents.items()])
+        for index, outcome in zip(documents, converted, strict=True):
+            outcomes[index] = outcome
+        return outcomes
 
-    def convert(self, splitter: Splitter, record: Record) -> Outcome:
-        if record.fault or record.content == "":
-            return Outcome(b"", record.fault)
+    def _splitter(self) -> Splitter:
+        """Each process loads the model once. One that only hands batches to workers never imports spaCy."""
+        from ..api import Splitter
+
+        return Splitter(**self.options)
+
+    def _parse(self, record: Record, content: str | bytes) -> _Document:
+        if isinstance(content, bytes):
+            row = FORMATS[record.source.format]
+            return _Document(row.decode(content, self.encoding, strict=record.is_in_place), row.name)
+        fields = jsonl.read_record(content)
+        return _Document(fields["text"], jsonl.format_of_record(fields), content, fields)
+
+    def _convert(self, splitter: Splitter, batch: list[tuple[Record, _Document]]) -> list[Outcome]:
+        """If the batch fails, its documents are tried one by one to find which is at fault."""
         try:
-            # JSON can hold half of a surrogate pair, which goes back out as the same escape.
-            return Outcome(self._write(splitter, record).encode("utf-8", "backslashreplace"))
-        except ValueError as error:
-            return Outcome(b"", str(error))
+            divisions = self._divide(splitter, [document for _, document in batch])
+            return [self._write(*pair, division) for pair, division in zip(batch, divisions, strict=True)]
         except Exception as error:  # One document must not cost a run of hours.
-            return Outcome(b"", f"failed with {error!r}")
+            if len(batch) == 1:
+                return [Outcome(None, str(error) if isinstance(error, ValueError) else f"failed with {error!r}")]
+        return [outcome for pair in batch for outcome in self._convert(splitter, [pair])]
 
-    def _write(self, splitter: Splitter, record: Record) -> str:
-        divide = partial(splitter.divide, with_gaps=self.to != "jsonl")
-        if isinstance(record.content, bytes):
-            line, fields = "{}", {}
-            division = divide(FORMATS[record.source.format].decode(record.content, self.encoding), record.source.format)
-        else:
-            line, fields = record.content, jsonl.read_record(record.content)
-            division = divide(fields["text"], fields.get("format") or "text")
+    def _divide(self, splitter: Splitter, documents: list[_Document]) -> list[Division]:
+        return [splitter.divide(d.content, d.format, with_gaps=self.to != "jsonl") for d in documents]  # type: ignore[arg-type]
+
+    def _write(self, record: Record, document: _Document, division: Division) -> Outcome:
         if self.to == "jsonl":
-            return jsonl.write_record(line, fields, record.line or record.source.name, division)
-        return write(division, self.to, self.style)
+            text = jsonl.write_record(document.line, document.keys, record.line or record.source.name, division)
+        else:
+            text = write(division, self.to, self.style)
+        # JSON can hold half of a surrogate pair, which goes back out as the same escape.
+        return Outcome(text.encode("utf-8", "backslashreplace"))

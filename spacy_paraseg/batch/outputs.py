@@ -1,77 +1,78 @@
 """Writing the outcomes, and reporting the documents that failed."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 
-from ..formats.files import write_whole
+from ..formats.files import STANDARD, standard_output, write_whole
+from ..formats.manifest import Manifests
 from ..formats.writers.html import HEAD
-from .inputs import STDIN, Input
+from .inputs import Input
 from .job import Outcome
 from .records import Record
+from .targets import Target
 
 _OPENING = {"html": HEAD.encode()}
 _BETWEEN_DOCUMENTS = {"text": b"\n\n", "markdown": b"\n---\n\n"}
 
 
-class _NotWholeError(Exception):
-    """Leaves the target as it was."""
+class _IncompleteError(Exception):
+    """Abandons a file's draft, so that the target stays as it was."""
 
 
 @dataclass
 class Outputs:
+    """Writes a run's documents in the format `to`, and counts them. `warn` is given a line for each error."""
+
     to: str
-    tell: Callable[[str], None]
-    #: Whether someone may be waiting for each document. Flushing wakes the reader, which costs a large job dearly.
-    is_live: bool
+    warn: Callable[[str], None]
     written: int = 0
     failed: int = 0
 
-    def write(self, results: Iterable[tuple[Record, Outcome]], targets: Mapping[Input, Path] | None) -> None:
-        """With no targets, write to standard output."""
-        if targets is None:
-            for document in self._documents(results, None):
-                sys.stdout.buffer.write(document)
-                if self.is_live:
-                    sys.stdout.buffer.flush()
-            sys.stdout.buffer.flush()
-            return
+    def write_standard_output(self, results: Iterable[tuple[Record, Outcome]]) -> None:
+        stream = standard_output()
+        for chunk in self._chunks(results, None):
+            if chunk:
+                stream.write(chunk)
+            else:
+                stream.flush()
+        stream.flush()
+
+    def write_files(self, results: Iterable[tuple[Record, Outcome]], targets: Mapping[Input, Target]) -> None:
+        manifests = Manifests()
         sources = {target: source for source, target in targets.items()}
-        for target, own in groupby(results, lambda result: targets[result[0].source]):
-            with suppress(_NotWholeError):
-                failed = self.failed
-                write_whole(target, self._documents(own, target))
-                if self.failed > failed and target.is_file():
-                    self._backdate(target, sources[target])
+        for target, group in groupby(results, lambda result: targets[result[0].source]):
+            source, failed, chunks = sources[target], self.failed, self._chunks(group, target)
+            with suppress(_IncompleteError):
+                if target.manifest_folder and not target.is_in_place:
+                    manifests.write(target.path, chunks, target.manifest_folder, source.path.parent)
+                else:
+                    write_whole(target.path, chunks)
+                if self.failed > failed and target.path.is_file() and source.path != STANDARD:
+                    # An output that lacks a record is dated as its input, so that --skip-done does it again.
+                    modified = source.path.stat().st_mtime_ns
+                    os.utime(target.path, ns=(modified, modified))
 
-    @staticmethod
-    def _backdate(target: Path, source: Input) -> None:
-        """An output that lacks a record must not pass for done, so it is made no newer than its input."""
-        if source.path != STDIN:
-            os.utime(target, ns=(time := source.path.stat().st_mtime_ns, time))
-
-    def _documents(self, results: Iterable[tuple[Record, Outcome]], target: Path | None) -> Iterator[bytes]:
-        between, written, failed, would_lose = _OPENING.get(self.to, b""), self.written, self.failed, False
-        for record, (output, fault) in results:
-            if fault:
+    def _chunks(self, results: Iterable[tuple[Record, Outcome]], target: Target | None) -> Iterator[bytes]:
+        """The bytes of one output. A marker gives an empty chunk, which is a good time to flush."""
+        separator = _OPENING.get(self.to, b"")
+        written_before, failed_before, would_lose_input = self.written, self.failed, False
+        for record, (output, error) in results:
+            if error:
                 self.failed += 1
-                self.tell(f"{record.place}: {fault}")
-                would_lose |= target is not None and _is_lost(record, target)
-            elif record.content != "":
+                self.warn(f"{record.place}: {error}")
+                is_truncated = record.source.format == "jsonl" and record.line is None
+                would_lose_input |= is_truncated or bool(target and record.source.is_same_file(target.path))
+            elif output is None:
+                yield b""
+            else:
                 self.written += 1
-                yield between + output
-                between = _BETWEEN_DOCUMENTS.get(self.to, b"")
-        if target and self.failed > failed and (would_lose or self.written == written):
-            if self.written > written:
-                self.tell(f"{target}: not written, since part of its input would be lost")
-            raise _NotWholeError
-
-
-def _is_lost(record: Record, target: Path) -> bool:
-    """Whether the target would pass for whole though its input broke off, or would replace the record's only copy."""
-    is_cut_short = record.source.format == "jsonl" and record.line is None
-    return is_cut_short or record.source.is_at(target)
+                yield separator + output
+                separator = _BETWEEN_DOCUMENTS.get(self.to, b"")
+        is_empty = self.written == written_before
+        if target and self.failed > failed_before and (would_lose_input or is_empty):
+            if not is_empty:
+                self.warn(f"{target.path}: not written, since part of its input would be lost")
+            raise _IncompleteError

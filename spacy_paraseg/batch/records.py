@@ -1,67 +1,67 @@
-"""An input as a stream of documents, which are not decoded or parsed until a worker has them."""
+"""An input as a stream of records, which are not parsed until a worker has them."""
 
-import gzip
-import io
-import re
-import sys
-import zlib
-from collections.abc import Iterator
-from functools import partial
-from typing import IO, Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from ..formats.files import read_bytes
-from ..formats.folders import is_gzipped
-from ..text.view import MAX_DOCUMENT_CHARS
-from .inputs import STDIN, Input
+from ..formats.files import STANDARD, decompressed, open_input, read_bytes
+from ..formats.jsonl import read_lines
+from .inputs import Input
 
-# JSON may spell each character as an escape of six.
-_MAX_LINE_CHARS = 7 * MAX_DOCUMENT_CHARS
-_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+# A batch takes about a tenth of a second. A record's fixed cost is that of so many characters.
+_BATCH_CHARS, _RECORD_CHARS = 50_000, 150
 
 
 class Record(NamedTuple):
+    """A document, an error, or with neither a marker of progress through the input."""
+
     source: Input
-    #: A whole file, or a line of JSON Lines with its number.
-    content: bytes | str
-    line: int | None
-    #: How many of the input's bytes it stands for.
-    size: int
-    #: Why it could not be read. With no `line`, the whole input is at fault.
-    fault: str | None = None
+    #: A whole file, or a line of JSON Lines.
+    content: bytes | str | None = None
+    line: int | None = None
+    #: Why it could not be read. With no `line`, the error is the whole input's.
+    error: str | None = None
+    #: Whether its output replaces its input, so that a guess of the encoding must be confirmed.
+    is_in_place: bool = False
+    #: For a marker: the bytes of the file that were read since the last one.
+    bytes_read: int = 0
+    #: For a marker: whether the input is a pipe or a terminal, whose next record may be long in coming.
+    may_block: bool = False
 
     @property
     def place(self) -> str:
         return f"{self.source.name}, line {self.line}" if self.line else self.source.name
 
 
-def read_records(source: Input, encoding: str | None) -> Iterator[Record]:
-    """At least one, though it may be blank."""
+def read_records(source: Input, encoding: str | None, is_in_place: bool = False) -> Iterator[Record]:
+    """Yield an input's records, with a marker before the first and after each read."""
+    yield Record(source, may_block=source.path == STANDARD or not source.path.is_file())
     try:
-        with sys.stdin.buffer if source.path == STDIN else source.path.open("rb") as file:
-            stream: Any = gzip.open(file) if is_gzipped(source.path) else file  # noqa: SIM115
+        with open_input(source.path) as file, decompressed(source.path, file) as stream:
             if source.format == "jsonl":
-                # Bad bytes are let through here and refused later, where their line is known.
-                with io.TextIOWrapper(stream, encoding or "utf-8", errors="surrogateescape") as lines:
-                    yield from _lines(source, file, lines)
+                reads: Iterable[list[Record]] = (
+                    [Record(source, None if error else text, number, error) for number, text, error in lines]
+                    for lines in read_lines(stream, encoding)
+                )
             else:
-                yield Record(source, data := read_bytes(stream), None, file.tell() if file.seekable() else len(data))
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        yield Record(source, "", None, 0, f"the gzip file is damaged ({error})")
+                reads = [[Record(source, read_bytes(stream), is_in_place=is_in_place)]]
+            is_live, done = file.isatty() or not file.seekable(), 0
+            for records in reads:
+                yield from records
+                position = 0 if is_live else file.tell()
+                yield Record(source, bytes_read=position - done, may_block=is_live)
+                done = position
     except (OSError, ValueError) as error:
-        yield Record(source, "", None, 0, getattr(error, "strerror", None) or str(error))
+        yield Record(source, error=getattr(error, "strerror", None) or str(error))
 
 
-def _lines(source: Input, file: IO[bytes], lines: io.TextIOWrapper) -> Iterator[Record]:
-    yield Record(source, "", None, 0)
-    read_line, is_file, done = partial(lines.readline, _MAX_LINE_CHARS), file.seekable(), 0
-    for number, line in enumerate(iter(read_line, ""), 1):
-        fault = None
-        if len(line) == _MAX_LINE_CHARS:
-            fault = f"the line is over the limit of {_MAX_LINE_CHARS:,} characters"
-            while line and not line.endswith("\n"):
-                line = read_line()
-        elif _ESCAPED_BYTE.search(line):
-            fault = f"not {lines.encoding} text; if it is in another encoding, give --encoding"
-        size = file.tell() - done if is_file else len(line.encode(errors="replace"))
-        done += size
-        yield Record(source, "" if fault else line.lstrip("\ufeff").strip(), number, size, fault)
+def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Group records into batches of about equal work. A batch never waits for a pipe or a terminal to fill it."""
+    batch, chars = [], 0
+    for record in records:
+        batch.append(record)
+        chars += len(record.content or "") + _RECORD_CHARS
+        if chars >= _BATCH_CHARS or record.may_block:
+            yield batch
+            batch, chars = [], 0
+    if batch:
+        yield batch

@@ -1,6 +1,7 @@
 """The `paraseg` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return the exit status."""
+    # With standard error closed, `print` would send messages to standard output.
+    sys.stderr = sys.stderr or io.StringIO()
     parser = _Parser(prog="paraseg", description="Divide Japanese text into paragraphs and topics.")
     parser.add_argument("--version", action="version", version=version("spacy-paraseg"))
     commands = parser.add_subparsers(title="commands", dest="command", required=True)
@@ -27,7 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     convert.add_command(add("convert", help="make DocBin files for spaCy's commands", description=convert.__doc__))
     options = parser.parse_args(arguments)
     try:
-        return options.run(options) or 0
+        status = options.run(options) or 0
+        if sys.stdout:
+            sys.stdout.flush()
     except BrokenPipeError:
         # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -40,3 +46,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         cause = cause.partition("\n{'")[0].expandtabs(1)
         print("paraseg:", " ".join(filter(None, map(str.strip, cause.splitlines()))), file=sys.stderr)
         return 1
+    return status

@@ -2,9 +2,10 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 
+from ..formats.files import STANDARD, is_standard_output, standard_output, write_whole
+from ..formats.manifest import Manifests
 from ..settings import METHODS
 from .arguments import not_empty
 from .corpus import add_corpus_arguments, show_progress
@@ -42,11 +43,10 @@ def run(options: argparse.Namespace) -> None:
     from ..corpora.files import find_files, read_documents
     from ..evaluation.report import evaluate
     from ..evaluation.table import write_table
-    from ..formats.files import write_whole
 
     show_progress()
-    files, output = find_files(options.files, options.source_format), Path(options.output or "-")
-    if output.resolve() in map(Path.resolve, files):
+    files, output = find_files(options.files, options.source_format), Path(options.output or STANDARD)
+    if not is_standard_output(output) and output.exists() and any(map(output.samefile, files)):
         raise ValueError(f"{output}: the scores would overwrite this input")
     documents = list(read_documents(files, options.source_format, options.encoding))
     models = {name: Splitter(name, method=options.method if name == "hmm" else None) for name in names}
@@ -54,7 +54,11 @@ def run(options: argparse.Namespace) -> None:
     report = evaluate(documents, models, unit)
     as_json = (options.to or output.suffix.lower().lstrip(".")) == "json"
     text = json.dumps(report, ensure_ascii=False, indent=2) + "\n" if as_json else write_table(report)
-    if output == Path("-"):
-        sys.stdout.buffer.write(text.encode(errors="replace"))
+    data = text.encode(errors="replace")
+    if is_standard_output(output):
+        standard_output().write(data)
+    elif any(output.resolve().is_relative_to(Path(name).resolve()) for name in options.files):
+        # The next search of that folder must not take the scores for a text.
+        Manifests().write(output, [data], output.parent, output.parent)
     else:
-        write_whole(output, [text.encode(errors="replace")])
+        write_whole(output, [data])

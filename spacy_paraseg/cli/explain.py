@@ -1,13 +1,11 @@
 """With a file: why each of its breaks is made. With none: the model's strongest cues, or its topic states."""
 
 import argparse
-import gzip
-import sys
 from pathlib import Path
 from typing import Any
 
 from ..batch.inputs import format_of
-from ..formats.folders import is_gzipped
+from ..formats.files import decompressed, open_input, read_bytes, standard_output
 from ..formats.registry import DOCUMENT_FORMATS, FORMATS
 from .arguments import encoding, not_empty
 from .corpus import show_progress
@@ -39,8 +37,7 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError(f"--{min(settings).replace('_', '-')} is for explaining a text's breaks, so give a file")
     show_progress()
     output = _explain_file(options, settings) if options.file else _explain_model(options)
-    sys.stdout.buffer.write(output.encode(errors="replace"))
-    sys.stdout.buffer.flush()
+    standard_output().write(output.encode(errors="replace"))
 
 
 def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
@@ -49,20 +46,15 @@ def _explain_file(options: argparse.Namespace, settings: dict[str, Any]) -> str:
 
     from ..analysis.breaks import explain
     from ..analysis.writing import write_breaks
-    from ..formats.files import read_bytes
     from ..formats.tables import write_json
 
-    with sys.stdin.buffer if options.file == "-" else _open(path) as stream:
-        try:
-            text = FORMATS[source_format].decode(read_bytes(stream), options.encoding)
-            breaks = explain(text, model=options.model, format=source_format, **settings)
-        except (ValueError, EOFError) as error:
-            raise ValueError(f"{path}: {error}") from error
+    try:
+        with open_input(path) as file, decompressed(path, file) as stream:
+            content: Any = FORMATS[source_format].decode(read_bytes(stream), options.encoding)
+        breaks = explain(content, model=options.model, format=source_format, **settings)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from error
     return write_json(breaks) if options.json else write_breaks(breaks, options.top or _TOP_FOR_BREAKS)
-
-
-def _open(path: Path) -> Any:
-    return gzip.open(path) if is_gzipped(path) else path.open("rb")
 
 
 def _explain_model(options: argparse.Namespace) -> str:

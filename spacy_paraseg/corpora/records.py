@@ -1,44 +1,55 @@
 """JSON Lines and DocBin, which hold many documents to a file."""
 
 import io
-import json
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import IO, Any
+from itertools import chain, pairwise
+from typing import Any
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..formats.files import MAX_DOCUMENT_BYTES
+from ..formats.jsonl import format_of_record, parse_json, read_lines
 from ..pipeline.attributes import PARAGRAPHS, TOPICS
+from ..text.view import check_length
 from .document import Document, Section, one_line
 from .markdown import read_markdown
-from .texts import read_plain
+from .texts import read_plain, read_work
 
 _EXPECTED = 'expected JSON with "text", or with "sections" that each have a list of "paragraphs"'
-_TEXT_READERS = {"text": read_plain, "markdown": read_markdown}
+_NOT_DOCBIN = "not a DocBin that can be read"
+_TEXT_READERS = {"text": read_plain, "markdown": read_markdown, "aozora": read_work}
+# A DocBin of real text expands about tenfold.
+_MAX_EXPANSION = 100
+_BLOCK_BYTES = 1 << 14
 
 
-def read_jsonl(stream: IO[bytes], encoding: str | None) -> Iterator[Document]:
-    with io.TextIOWrapper(stream, encoding or "utf-8") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                if line := line.lstrip("\ufeff").strip():
-                    yield _record(json.loads(line))
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-                raise ValueError(f"line {number}: {_EXPECTED}") from error
+def read_jsonl(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[Document]:
+    """Yield the document on each line. A `ValueError` names the first bad line."""
+    for number, text, problem in chain.from_iterable(read_lines(stream, encoding)):
+        if problem:
+            raise ValueError(f"line {number}: {problem}")
+        try:
+            yield _record(parse_json(text))
+        except (KeyError, TypeError, AttributeError, UnicodeError) as error:
+            raise ValueError(f"line {number}: {_EXPECTED}") from error
+        except ValueError as error:
+            raise ValueError(f"line {number}: {error}") from error
 
 
 def _record(record: Any) -> Document:
     if "sections" not in record:
-        document = _TEXT_READERS[record.get("format") or "text"](record["text"])
+        check_length(record["text"])
+        document = _TEXT_READERS[format_of_record(record)](record["text"])
         sections = [section._replace(label=_label(record)) for section in document.sections]
     else:
         sections = [Section(_paragraphs(section), _label(section) or _label(record)) for section in record["sections"]]
     document = Document([section for section in sections if section.paragraphs])
     # JSON can hold half of a surrogate pair, and a Doc can't.
     document.text.encode()
+    check_length(document.text)
     return document
 
 
@@ -52,15 +63,31 @@ def _label(holder: Any) -> str:
     return "" if holder.get("genre") is None else str(holder["genre"])
 
 
-def read_docbin(stream: IO[bytes]) -> Iterator[Document]:
+def read_docbin(stream: io.BufferedIOBase) -> Iterator[Document]:
+    """Yield each Doc as a document."""
+    data = _read_compressed(stream)
     try:
-        yield from map(read_doc, DocBin().from_bytes(stream.read()).get_docs(Vocab()))
-    except (ValueError, KeyError, TypeError, zlib.error) as error:
-        raise ValueError("not a DocBin that can be read") from error
+        yield from map(read_doc, DocBin().from_bytes(data).get_docs(Vocab()))
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError(_NOT_DOCBIN) from error
+
+
+def _read_compressed(stream: io.BufferedIOBase) -> bytes:
+    """A DocBin's bytes. spaCy expands them all at once, so their expanded size is first counted block by block."""
+    data, expanded, decompressor = bytearray(), 0, zlib.decompressobj()
+    while not decompressor.eof and (block := stream.read(_BLOCK_BYTES)):
+        data += block
+        try:
+            expanded += len(decompressor.decompress(block))
+        except zlib.error as error:
+            raise ValueError(_NOT_DOCBIN) from error
+        if expanded > max(MAX_DOCUMENT_BYTES, _MAX_EXPANSION * len(data)):
+            raise ValueError(f"the DocBin expands more than {_MAX_EXPANSION} times, which is over the limit")
+    return bytes(data)
 
 
 def read_doc(doc: Doc) -> Document:
-    """Its span groups give its paragraphs and topics. If it has neither, it is read as plain text."""
+    """Return a Doc as a document: by its span groups of paragraphs and topics or, with neither, as plain text."""
     text = doc.text
     if not (doc.spans.get(PARAGRAPHS) or doc.spans.get(TOPICS)):
         return read_plain(text)

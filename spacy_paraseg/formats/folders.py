@@ -1,15 +1,18 @@
-"""The files below a folder, and what their names say."""
+"""Listing the files below a folder."""
 
 import os
 from pathlib import Path, PurePath
 
+_PIPELINE_FILES = {"meta.json", "config.cfg"}
+
 
 def files_below(folder: Path) -> list[Path]:
-    """All but the hidden ones, in an order that is the same on every machine."""
+    """Return them in the same order on every machine. Hidden files and saved spaCy pipelines are left out."""
     found, seen = [], set()
     for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
         # A link may lead back to a folder above it.
-        if (real := Path(parent).resolve()) in seen:
+        real = Path(parent).resolve()
+        if real in seen or (seen and _PIPELINE_FILES.issubset(names)):
             folders.clear()
             continue
         seen.add(real)
@@ -22,8 +25,9 @@ def is_hidden(name: PurePath) -> bool:
     return any(part.startswith((".", "__MACOSX")) for part in name.parts)
 
 
-def is_gzipped(name: PurePath) -> bool:
-    return name.suffix.lower() == ".gz"
+def common_folder(folders: set[Path]) -> Path:
+    """Return the deepest folder that holds them all, as an absolute path."""
+    return Path(os.path.commonpath([folder.resolve() for folder in folders]))
 
 
 def _raise(error: OSError) -> None:

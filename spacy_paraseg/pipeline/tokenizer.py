@@ -17,9 +17,9 @@ from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 from sudachipy import Morpheme
 
+from ..settings import MAX_DOCUMENT_CHARS
 from ..text.marks import GRAPHEME
 from ..text.tokens import sudachi
-from ..text.view import MAX_DOCUMENT_CHARS
 
 NAME = "spacy_paraseg.Tokenizer.v1"
 MAX_TOKEN_CHARS = 40

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
+from ..settings import MAX_DOCUMENT_CHARS
 from .hints import Hints
 from .layout.clean import CleanText, clean
 from .marks import is_finished
 from .sentences.starts import ClauseScorer, evidence_at, find_starts, placed
 from .tokens.tokens import Tokens, tokenize
 
-MAX_DOCUMENT_CHARS = 20_000_000
 # Log-odds against dividing a paragraph that the author made. It fades as the paragraph grows to twice the usual
 # limit, which is twice the median paragraph and within these bounds.
 _AUTHOR_DECLINED = -8.0

@@ -4,16 +4,18 @@ from pathlib import Path
 
 from spacy.tokens import DocBin
 
-from ..formats.files import write_whole
+from ..formats.manifest import Manifests
 from ..models.progress import progress
 from ..pipeline.loading import lean_pipeline
 from .examples import make_example
 from .splits import Splits
 
+FILE_NAMES = ("train.spacy", "dev.spacy")
 
-def write_docbins(splits: Splits, folder: Path) -> None:
-    """`train.spacy` and `dev.spacy`. The text has no breaks; they are in the span groups."""
+
+def write_docbins(splits: Splits, folder: Path, source_folder: Path) -> None:
+    """Write the splits, which were read from `source_folder`, into `folder`. The breaks are in the span groups."""
     nlp = lean_pipeline()
-    for name, documents in splits._asdict().items():
+    for name, documents in zip(FILE_NAMES, splits, strict=True):
         docs = (make_example(nlp, d.sections).reference for d in progress(documents, f"Writing {name}", "documents"))
-        write_whole(folder / f"{name}.spacy", [DocBin(["ORTH"], docs=docs).to_bytes()])
+        Manifests().write(folder / name, [DocBin(["ORTH"], docs=docs).to_bytes()], folder, source_folder)

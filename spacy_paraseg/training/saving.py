@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import srsly
 from spacy.language import Language
 from spacy.util import load_model_from_config, registry
 
+from ..pipeline.loading import load_trained
+
 _CORPUS_PATHS = {"train", "dev", "data", "checkpoints"}
-_PIPELINE_FILES = {"meta.json", "config.cfg", "vocab", "tokenizer", ".DS_Store"}
 
 
 @registry.callbacks("spacy_paraseg.forget_corpus.v1")
@@ -42,23 +42,40 @@ def _forget_paths(section: dict[str, Any]) -> None:
             section[key] = Path(value).name
 
 
-def check_replaceable(folder: Path) -> None:
-    """Only an earlier pipeline may be replaced, and only if nothing else was put in with it."""
-    if not folder.exists():
-        return
-    names = {entry.name for entry in folder.iterdir()}
-    try:
-        others = names - _PIPELINE_FILES - set(srsly.read_json(folder / "meta.json")["components"])
-    except ValueError, KeyError, TypeError:
-        others = names
-    if others:
+def check_replaceable(folder: Path, pipeline_files: set[Path]) -> None:
+    """Raise a `ValueError` if the folder holds, at any depth, a file that is not part of its pipeline."""
+    if others := _files_in(folder) - pipeline_files:
         raise ValueError(f"{folder}: the folder holds {max(others)}, which would be lost; give a new or empty one")
+
+
+def _files_in(folder: Path) -> set[Path]:
+    files = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return {file.relative_to(folder) for file in files if file.name != ".DS_Store"}
+
+
+def _pipeline_files(folder: Path) -> set[Path]:
+    """The files of the pipeline in a folder. Only its components know which are theirs, so it is saved again to see."""
+    if not (folder / "meta.json").is_file() or not (folder / "config.cfg").is_file():
+        return set()
+    try:
+        nlp = load_trained(str(folder))
+    except ValueError as error:
+        raise ValueError(f"{folder}: the pipeline there is damaged; remove it, or give a new folder") from error
+    with tempfile.TemporaryDirectory() as copy:
+        nlp.to_disk(copy)
+        return _files_in(Path(copy))
 
 
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
-    """Yields the path for a draft, which takes the folder's place if all goes well."""
-    check_replaceable(folder)
+    """Yield the path for a draft, which takes the folder's place if all goes well.
+
+    The folder must be new, or hold nothing but an earlier pipeline.
+    """
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder}: is a file, and a pipeline needs a folder")
+    pipeline_files = _pipeline_files(folder)
+    check_replaceable(folder, pipeline_files)
     target = folder.resolve()
     if target == Path.cwd():
         raise ValueError(f"{folder}: the current folder can't be replaced; give a new one")
@@ -66,7 +83,7 @@ def replacing(folder: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=home, prefix=".paraseg-") as scratch:
         draft, earlier = Path(scratch, "draft"), Path(scratch, "earlier")
         yield draft
-        check_replaceable(folder)
+        check_replaceable(folder, pipeline_files)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             if target.exists():

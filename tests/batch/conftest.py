@@ -24,7 +24,7 @@ def listing(tmp_path):
     return lambda name: {
         file.relative_to(tmp_path / name).as_posix(): file.read_bytes()
         for file in (tmp_path / name).rglob("*")
-        if file.is_file()
+        if file.is_file() and file.name != ".paraseg-output"
     }
 
 

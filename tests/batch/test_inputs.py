@@ -49,13 +49,15 @@ def test_an_output_folder_inside_the_input_and_a_looping_link_are_not_read(paras
     write({"in/a.txt": "雨だ。"})
     (tmp_path / "in" / "again").symlink_to(tmp_path / "in")
     assert paraseg("in", "-o", "in/out")[0] == paraseg("in", "-o", "in/out")[0] == 0
-    assert sorted(listing("in/out")) == [".paraseg-output", "a.txt"]
+    assert sorted(listing("in/out")) == ["a.txt"]
 
 
 def test_skip_done_does_only_what_is_missing_or_stale(paraseg, write, listing, tmp_path):
-    write({f"in/{name}.txt": "雨だ。" for name in "abc"} | {"out/a.txt": "done", "out/b.txt": "stale"})
-    for name, time in (("in/a.txt", 1), ("out/b.txt", 1)):
-        os.utime(tmp_path / name, (time, time))
+    write({"in/a.txt": "雨だ。", "in/b.txt": "stale"})
+    assert paraseg("in", "-o", "out")[0] == 0
+    write({"in/b.txt": "雨だ。", "in/c.txt": "雨だ。", "out/a.txt": "done"})
+    for name in ("in/a.txt", "out/b.txt"):
+        os.utime(tmp_path / name, (1, 1))
     assert paraseg("in", "-o", "out", "--skip-done")[0] == 0
     assert listing("out") == {"a.txt": b"done", "b.txt": "雨だ。\n".encode(), "c.txt": "雨だ。\n".encode()}
 

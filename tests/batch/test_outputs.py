@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-LINES = b'{"text": "a"}\n{"text": \n\n{"text": "\x89J"}\n{"text": "b", "format": "rtf"}\n{"text": "c"}\n'
+LINES = b'{"text": "a"}\n{"text": \n\n{"text": "\x89J"}\n{"text": "b", "format": "srt"}\n{"text": "c"}\n'
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -15,7 +15,7 @@ def test_a_bad_record_is_reported_and_the_rest_go_on(paraseg, write, listing, jo
     starts = [
         "in/a.jsonl, line 2: not JSON",
         "in/a.jsonl, line 4: not utf-8",
-        "in/a.jsonl, line 5: format",
+        "in/a.jsonl, line 5: not ",
         "in/b.txt: not text",
         "4 of 7",
     ]

@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 from functools import partial
@@ -45,6 +46,28 @@ def test_jsonl_fields_pass_through_and_none_is_overwritten(paraseg, tmp_path):
     assert first.items() >= records[0].items()
     assert [paragraph["text"] for paragraph in first["paragraphs"]] == ["雨だ", "\ud83d。"]
     assert second == {"id": 3, "text": "", "paragraphs": 3, "paraseg_paragraphs": []}
+
+
+@pytest.mark.parametrize("value", ["pdf", "jsonl", 3, None, ["srt"], {"a": 1}])
+def test_a_records_own_field_called_format_passes_through(paraseg, value):
+    line = json.dumps({"text": "雨だ。", "format": value}).encode()
+    record = json.loads(paraseg("--from", "jsonl", "--to", "jsonl", stdin=line)[1])
+    assert (record["format"], record["paragraphs"][0]["text"]) == (value, "雨だ。")
+
+
+@pytest.mark.parametrize(
+    ("closing", "arguments", "errors"),
+    [
+        ("<&-", "split", "paraseg: standard input is closed\n"),
+        (">&-", "split a.txt", "paraseg: standard output is closed\n"),
+        ("2>&-", "split missing.txt", ""),
+    ],
+)
+def test_a_closed_standard_stream_gets_one_line(tmp_path, closing, arguments, errors):
+    (tmp_path / "a.txt").touch()
+    command = f"{shlex.quote(sys.executable)} -m spacy_paraseg {arguments} {closing}"
+    done = subprocess.run(command, shell=True, capture_output=True, text=True, cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr) == (1, "", errors)
 
 
 def test_several_files_go_to_a_folder_that_mirrors_them(paraseg, tmp_path):
@@ -94,7 +117,6 @@ FILES = {
     "good.jsonl": b'{"text": "a"}\n',
     "textless.jsonl": b'{"body": "a"}\n',
     "sjis.jsonl": '{"text": "雨"}\n'.encode("cp932"),
-    "format.jsonl": b'{"text": "a", "format": "rtf"}\n',
     "damaged.txt": "倉庫の在庫を数えた。".encode()[:13] + "帳簿を閉じた。".encode(),
     "archive.txt": b"PK\x03\x04\x14\x00\x00\x00",
     "cut.txt": "今日は晴れです".encode()[:20],
@@ -107,7 +129,7 @@ FILES = {
     ("arguments", "cause"),
     [
         ("a.txt missing.txt", "missing.txt: No such file"),
-        ("a.txt --to html --output a.txt", "lose its text"),
+        ("a.txt --to html --output a.txt", "would lose it"),
         ("a.txt --jobs -1", "--jobs"),
         ("a.txt --skip-done", "needs --output"),
         ("a.txt --count 0", "count"),
@@ -118,7 +140,7 @@ FILES = {
         ("a.txt --model nowhere", "nowhere"),
         ("textless.jsonl --output a.txt", 'textless.jsonl, line 1: expected an object with a string in "text"'),
         ("sjis.jsonl --output new.txt", "sjis.jsonl, line 1: not utf-8"),
-        ("format.jsonl", "line 1: format"),
+        ("a.txt --to jsonl --output a.txt", "would lose it"),
         ("damaged.txt", "damaged.txt: not text"),
         ("archive.txt", "archive.txt: not text"),
         ("cut.txt", "cut.txt: not text"),
@@ -127,7 +149,7 @@ FILES = {
         ("a.txt --model numpy", "numpy"),
         ("good.jsonl --encoding utf-16", "good.jsonl"),
         ("notes.pdf", "notes.pdf: .pdf files are not supported"),
-        ("good.jsonl --to text --output good.jsonl", "lose its other fields"),
+        ("good.jsonl --to text --output good.jsonl", "would lose it"),
         ("a.txt a.text --output a.txt", "would overwrite"),
         ("a.txt a.text --output notes.pdf", "need a folder"),
     ],

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 import spacy
 
+from spacy_paraseg import load
 from spacy_paraseg.training import run
 
 
@@ -155,8 +156,12 @@ def test_a_run_that_is_stopped_at_the_very_end_keeps_the_earlier_model(command, 
     assert files(".") == before
 
 
+@pytest.mark.parametrize("name", ["notes.txt", "para_maxent/notes.txt", "vocab/old/.notes"])
 @pytest.mark.parametrize("is_model", [True, False])
-def test_a_folder_with_other_files_is_not_replaced(command, newsletters, is_model):
-    spacy.blank("en").to_disk("mine") if is_model else Path("mine").mkdir()
-    Path("mine", "notes.txt").write_text("keep")
-    assert "holds notes.txt, which would be lost" in command("train", newsletters, "--output", "mine")[2]
+def test_a_folder_with_other_files_is_not_replaced(command, newsletters, is_model, name):
+    if is_model:
+        load().to_disk("mine")
+    Path("mine", name).parent.mkdir(parents=True, exist_ok=True)
+    Path("mine", name).write_text("keep")
+    assert f"holds {name}, which would be lost" in command("train", newsletters, "--output", "mine")[2]
+    assert Path("mine", name).read_text() == "keep"

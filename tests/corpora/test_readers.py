@@ -154,14 +154,15 @@ def test_a_docbin_is_read_by_its_spans_or_else_its_lines(read):
     ("name", "content", "message"),
     [
         *(
-            ("a.jsonl", "\n" + line, r"a\.jsonl: line 2: expected")
+            ("a.jsonl", "\n" + line, r"a\.jsonl: line 2: (expected|not JSON)")
             for line in ["{", "[]", '{"text": 1}', '{"sections": [{"paragraphs": "雨"}]}', r'{"text": "\ud800だ。"}']
         ),
         ("a.txt", "雨が上がった。".encode()[:-1], r"a\.txt: .*damaged byte"),
-        ("a.jsonl", '{"text": "雨だ。"}'.encode("cp932"), r"a\.jsonl: not utf-8 text; .* --encoding"),
+        ("a.jsonl", '{"text": "雨だ。"}'.encode("cp932"), r"a\.jsonl: line 1: not utf-8 text; .* --encoding"),
         ("a.pdf", "%PDF", r"a\.pdf: \.pdf files are not supported"),
         ("a.spacy", "雨", r"a\.spacy: not a DocBin"),
-        *((name, "雨", f"{name}: the archive is damaged") for name in ("a.zip", "a.tar.gz", "a.txt.gz")),
+        *((name, "雨", f"{name}: the archive is damaged") for name in ("a.zip", "a.tar.gz")),
+        ("a.txt.gz", "雨", "a.txt.gz: the gzip file is damaged"),
     ],
 )
 def test_a_bad_file_is_named(read, name, content, message):

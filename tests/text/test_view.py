@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from spacy_paraseg.settings import MAX_DOCUMENT_CHARS
 from spacy_paraseg.text.hints import Hints
 from spacy_paraseg.text.tokens.sudachi import parts_of_speech
 from spacy_paraseg.text.tokens.tags import TAGS
 from spacy_paraseg.text.tokens.tokens import tokenize
-from spacy_paraseg.text.view import MAX_DOCUMENT_CHARS, make_view
+from spacy_paraseg.text.view import make_view
 
 
 def source_starts(view):
