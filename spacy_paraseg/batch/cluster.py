@@ -20,7 +20,7 @@ def run_on_cluster(job: Job, records: Iterable[Record], address: str, warn: Call
     except ImportError as error:
         raise ImportError("--scheduler needs an extra: in the clone, run pip install '.[dask]'") from error
     # These log tracebacks for what we say in one line.
-    for library in ("distributed", "tornado", "asyncio"):
+    for library in ("distributed", "distributed.client", "tornado.application", "asyncio"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
     with Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False) as client:
         try:
