@@ -26,7 +26,7 @@ _DIALECT_BLOCK = re.compile(
         \$\$ (?: [^$`] | \$(?!\$) )++ \$\$ [ ]* (?:\(\S+\))?                # a formula, with any label
       | \\\[ [ ]*\n [^`]{1,5000}? \\\]
       | \\begin\{([\w*]+)\} [^`]{1,5000}? \\end\{\1\}
-      | :{3,} [ ]* [\w{] .* (?:\n.*\S.*){0,100}? \n:{3,}                    # a fenced note with no blank line in it,
+      | :{3,} [ ]* [\w{] .*+ (?:\n[ \t]*+\S.*+){0,100}? \n:{3,}             # a fenced note with no blank line in it,
       | :{3,} .*                                                            # or else just its fence
       | (?: [!?]{3}\+?[ ]?\w | ===[ ]" ) .* (?: \n(?:[ ]*\n)*[ \t]+\S.* )*  # a note with an indented body
       | (?: \[\^[^\]\s]+\]: | :[ \t] ) .* (?: \n[ \t]*[^\s#`].* )*          # a footnote or a definition
