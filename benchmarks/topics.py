@@ -13,8 +13,8 @@ import spacy
 
 import spacy_paraseg
 from spacy_paraseg.corpora.files import read_documents
+from spacy_paraseg.evaluation.counts import window_errors
 from spacy_paraseg.evaluation.measures import score
-from spacy_paraseg.evaluation.tally import windows
 
 CORPORA = ["news-mixed", "wikipedia", "reports", "manual"]
 FEWEST_SECTIONS = 3
@@ -61,7 +61,7 @@ def choi(options):
             true = set(accumulate(section.count("\n") for section in sections))
             found = {text.count("\n", 0, topic.start_char) for topic in nlp(text)._.topics}
             gaps = range(1, text.count("\n"))
-            counts = windows(np.isin(gaps, list(true)), np.isin(gaps, list(found)))
+            counts = window_errors(np.isin(gaps, list(true)), np.isin(gaps, list(found)))
             pk[document["genre"]].append(float(counts["pk"] / counts["windows"]))
     print("| sentences in a segment | Pk |\n| --- | --- |")
     for lengths, values in sorted(pk.items()):

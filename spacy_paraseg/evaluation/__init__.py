@@ -1,1 +1,1 @@
-"""How is a model judged?"""
+"""Scores models against an author's paragraphs or topics: measures, baselines and significance tests."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .tally import DISTANCES, Gaps, tally
+from .counts import DISTANCES, Reference, document_counts
 
 #: Each measure's key, and its name in a table.
 NAMES = {
@@ -28,45 +28,46 @@ NAMES = {
 }
 
 
-def measure(counts: Mapping[str, Any]) -> dict[str, Any]:
-    """The counts may be numbers, or arrays with one for each of many samples. A share of nothing is 0."""
-    hits, misses, extras, quiet = (counts[name] * 1.0 for name in ("hits", "misses", "extras", "quiet"))
-    guessed, true = hits + extras, hits + misses
-    precision_near, recall_near = _share(counts["guessed_near"], guessed), _share(counts["found_near"], true)
+def score(documents: Iterable[tuple[str, Iterable[int], Iterable[int]]], unit: str) -> dict[str, float]:
+    """Each measure of `paragraphs` or `topics`, given each document's text, gold starts and predicted starts."""
+    totals: Counter[str] = Counter()
+    for text, gold, predicted in documents:
+        breaks = np.array(sorted(set(predicted) - {0}), np.int64)
+        totals.update(document_counts(Reference.of(text, gold, unit), breaks))
+    return {name: float(value) for name, value in from_counts(totals).items()}
+
+
+def from_counts(counts: Mapping[str, Any]) -> dict[str, Any]:
+    """Each measure, from sums of `document_counts`. Those are numbers, or arrays of shape (resamples,)."""
+    tp, fn, fp, tn = (counts[name] * 1.0 for name in ("tp", "fn", "fp", "tn"))
+    precision_near = _ratio(counts["predicted_near_gold"], tp + fp)
+    recall_near = _ratio(counts["gold_near_predicted"], tp + fn)
     scores = {
-        "mcc": correlation(hits, misses, extras, quiet),
-        "accuracy": _share(hits + quiet, true + extras + quiet),
-        "precision": _share(hits, guessed),
-        "recall": _share(hits, true),
-        "f": _share(2 * hits, guessed + true),
+        "mcc": mcc(tp, fn, fp, tn),
+        "accuracy": _ratio(tp + tn, tp + fn + fp + tn),
+        "precision": _ratio(tp, tp + fp),
+        "recall": _ratio(tp, tp + fn),
+        "f": _ratio(2 * tp, 2 * tp + fp + fn),
         "precision_near": precision_near,
         "recall_near": recall_near,
-        "f_near": _share(2 * precision_near * recall_near, precision_near + recall_near),
-        "f_all": _share(2 * counts["all_hits"], counts["all_guessed"] + counts["all_true"]),
-        "rate": _share(counts["all_guessed"], counts["all_true"]),
-        "pk": _share(counts["pk"], counts["windows"]),
-        "window_diff": _share(counts["window_diff"], counts["windows"]),
-        **{f"d_{k}": _share(counts[f"d_{k}"], counts[f"d_{k}_of"]) for k in (*DISTANCES, "e")},
-        "classification_rate": _share(counts["matched"], counts["sentences"]),
+        "f_near": _ratio(2 * precision_near * recall_near, precision_near + recall_near),
+        "f_all": _ratio(2 * counts["all_tp"], counts["all_predicted"] + counts["all_gold"]),
+        "rate": _ratio(counts["all_predicted"], counts["all_gold"]),
+        "pk": _ratio(counts["pk"], counts["windows"]),
+        "window_diff": _ratio(counts["window_diff"], counts["windows"]),
+        **{f"d_{k}": _ratio(counts[f"d_{k}_agreed"], counts[f"d_{k}_pairs"]) for k in (*DISTANCES, "e")},
+        "classification_rate": _ratio(counts["matched_sentences"], counts["sentences"]),
     }
-    if "in_genre" in counts:
-        scores["genre_rate"] = _share(counts["in_genre"], counts["sentences"])
+    if "correct_genre" in counts:
+        scores["genre_rate"] = _ratio(counts["correct_genre"], counts["sentences"])
     return scores
 
 
-def correlation(hits: Any, misses: Any, extras: Any, quiet: Any) -> Any:
-    """Matthews's, from counts that are floats."""
-    spread = (hits + extras) * (hits + misses) * (quiet + extras) * (quiet + misses)
-    return _share(hits * quiet - extras * misses, np.sqrt(spread))
+def mcc(tp: Any, fn: Any, fp: Any, tn: Any) -> Any:
+    """The Matthews correlation coefficient. The counts must be floats, since their product overflows an int64."""
+    return _ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
 
 
-def score(documents: Iterable[tuple[str, Iterable[int], Iterable[int]]], unit: str) -> dict[str, float]:
-    """Measure `paragraphs` or `topics`, given each document's text, true starts and predicted starts."""
-    totals: Counter[str] = Counter()
-    for text, true, predicted in documents:
-        totals.update(tally(Gaps.of(text, true, unit), np.array(sorted(set(predicted) - {0}), np.int64)))
-    return {name: float(value) for name, value in measure(totals).items()}
-
-
-def _share(part: Any, whole: Any) -> Any:
+def _ratio(part: Any, whole: Any) -> Any:
+    """0 where `whole` is 0."""
     return part / np.where(whole, whole, 1)

@@ -14,9 +14,9 @@ from ..analysis.models import state_table
 from ..api import Splitter
 from ..corpora.document import Document
 from ..corpora.files import read_documents
+from ..evaluation.counts import DISTANCES
 from ..evaluation.report import evaluate
 from ..evaluation.table import BASELINES
-from ..evaluation.tally import DISTANCES
 from ..formats.tables import Table
 from ..models.progress import logger
 from ..pipeline.topics import TopicSegmenter

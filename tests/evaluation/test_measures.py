@@ -18,13 +18,13 @@ from spacy_paraseg.training.examples import make_example
 divisions = st.lists(st.tuples(st.booleans(), st.booleans()), min_size=2, max_size=40).map(np.transpose)
 
 
-def scored(true, guessed, unit="topics"):
-    starts = (3 * np.flatnonzero(marks) + 3 for marks in (true, guessed))
+def scored(true, predicted, unit="topics"):
+    starts = (3 * np.flatnonzero(marks) + 3 for marks in (true, predicted))
     return score([("雨だ。" * (len(true) + 1), *(list(row) for row in starts))], unit)
 
 
 def test_paragraph_scores_worked_out_on_paper():
-    # Judged gaps at 3, 6, 9, 12 and 15: one hit, one miss, one extra, two quiet. The gap at 18 is before a quotation.
+    # Scored gaps at 3, 6, 9, 12 and 15: tp = fn = fp = 1, and tn = 2. The gap at 18 is before a quotation.
     scores = score([("雨だ。" * 6 + "「雪だ。」", [3, 9, 18], [0, 3, 12])], "paragraphs")
     expected = {"mcc": 1 / 6, "accuracy": 3 / 5, "precision": 0.5, "recall": 0.5, "f": 0.5, "f_near": 1}
     expected |= {"f_all": 2 / 5, "rate": 2 / 3}
@@ -53,22 +53,22 @@ def test_d_e_worked_out_on_paper():
 
 @given(divisions)
 def test_the_measures_agree_with_nltk_and_scikit_learn(division):
-    scores, (true, guessed) = scored(*division), ("".join("01"[int(mark)] for mark in marks) for marks in division)
+    scores, (true, predicted) = scored(*division), ("".join("01"[int(mark)] for mark in marks) for marks in division)
     k = max(2, round((len(true) + 1) / (true.count("1") + 1) / 2))
-    assert scores["pk"] == pytest.approx(pk(true, guessed, k))
-    assert scores["window_diff"] == pytest.approx(windowdiff(true, guessed, k))
-    assert scores["mcc"] == pytest.approx(matthews_corrcoef(*division) if len(set(true + guessed)) > 1 else 0)
+    assert scores["pk"] == pytest.approx(pk(true, predicted, k))
+    assert scores["window_diff"] == pytest.approx(windowdiff(true, predicted, k))
+    assert scores["mcc"] == pytest.approx(matthews_corrcoef(*division) if len(set(true + predicted)) > 1 else 0)
 
 
 @given(divisions)
 def test_the_measures_over_pairs_and_segments_agree_with_brute_force(division):
-    scores, (true, guessed) = scored(*division), (np.append(0, marks.cumsum()) for marks in division)
+    scores, (true, predicted) = scored(*division), (np.append(0, marks.cumsum()) for marks in division)
     i, j = np.transpose(list(combinations_with_replacement(range(len(true)), 2)))
-    agreed = (true[i] == true[j]) == (guessed[i] == guessed[j])
+    agreed = (true[i] == true[j]) == (predicted[i] == predicted[j])
     for k in (2, 4, 6, 8, 16):
         assert scores[f"d_{k}"] == pytest.approx(agreed[j - i < k].mean())
     assert scores["d_e"] == pytest.approx(np.average(agreed, weights=np.exp(-0.2 * (j - i))))
-    overlaps = np.eye(true[-1] + 1)[true].T @ np.eye(guessed[-1] + 1)[guessed]
+    overlaps = np.eye(true[-1] + 1)[true].T @ np.eye(predicted[-1] + 1)[predicted]
     matched = overlaps[linear_sum_assignment(overlaps, maximize=True)].sum()
     assert scores["classification_rate"] == pytest.approx(matched / len(true))
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Flags
-from ...evaluation.measures import correlation
+from ...evaluation.measures import mcc
 from ...evaluation.significance import sign_test, wins_and_losses
 from ...formats.tables import Table
 from ...models.sample import Sample
@@ -94,9 +94,9 @@ def _accuracies(title: str, decisions: Decisions, truth: Truth, setting: tuple[s
     return Table(title, columns | {"MCC, no leak": ".3f"}, rows)
 
 
-def _mcc(guessed: Flags, true: Flags) -> float:
-    quiet, misses, extras, hits = np.bincount(2 * guessed + true, minlength=4).astype(np.float64)
-    return float(correlation(hits, misses, extras, quiet))
+def _mcc(predicted: Flags, true: Flags) -> float:
+    tn, fn, fp, tp = np.bincount(2 * predicted + true, minlength=4).astype(np.float64)
+    return float(mcc(tp, fn, fp, tn))
 
 
 def _compared(names: Sequence[str]) -> Iterator[tuple[str, str]]:
