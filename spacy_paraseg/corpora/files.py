@@ -23,9 +23,8 @@ from ..formats.registry import CORPUS_FORMATS, extension, extensions_of
 from ..models.progress import logger
 from ..text.view import check_length
 from .document import Document
-from .markdown import read_markdown
 from .records import read_docbin, read_jsonl
-from .texts import is_article, read_article, read_plain, read_work
+from .texts import is_article, read_article, read_markdown, read_plain, read_work
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 

@@ -15,8 +15,7 @@ from ..formats.jsonl import format_of_record, parse_json, read_lines
 from ..pipeline.attributes import PARAGRAPHS, TOPICS
 from ..text.view import check_length
 from .document import Document, Section, one_line
-from .markdown import read_markdown
-from .texts import read_plain, read_work
+from .texts import read_markdown, read_plain, read_work
 
 _EXPECTED = 'expected JSON with "text", or with "sections" that each have a list of "paragraphs"'
 _NOT_DOCBIN = "not a DocBin that can be read"

@@ -1,9 +1,10 @@
-"""Plain text, Aozora Bunko's works and livedoor's articles as documents."""
+"""Makes documents of plain text, Markdown, Aozora Bunko's works and livedoor's articles."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..formats.readers import markdown
 from ..formats.readers.aozora import read_work_lines
 from ..text.hints import Kind
 from ..text.layout.clean import CleanText, clean
@@ -12,13 +13,16 @@ from ..text.layout.line_breaks import MIN_SENTENCE_SHARE, is_one_sentence
 from ..text.marks import is_finished
 from .document import Document
 
+_NOTE_FENCE = re.compile(r"(?m)^:{3,}.*")
+_INDENTED_START = re.compile("\n(?=[\u3000「『])")
+_LATIN_LINE_BREAK = re.compile(r"(?<=[!-~])\n(?=[!-~])")
 _LIVEDOOR_HEAD = re.compile(r"\s*https?://news\.livedoor\.com/\S*\s+\d{4}-\d\d-\d\dT\S+\s+.*")
 _LIVEDOOR_HEADING = re.compile("[■●◆□◎]|【[^】]*】$")
 _LIVEDOOR_LINKS = re.compile(r"[■【]\s?関連")
 
 
 def read_plain(text: str) -> Document:
-    """The author's breaks are those that `split` keeps, and headings are those that start its topics."""
+    """Plain text, with the paragraph breaks that `split` keeps, and a section at each heading that it finds."""
     cleaned = clean(text, "auto")
     starts = cleaned.paragraph_starts()
     blocks = [cleaned.text[start:end].strip() for start, end in pairwise([*starts, len(cleaned.text)])]
@@ -28,12 +32,12 @@ def read_plain(text: str) -> Document:
     after_blank = [start in below_blank for start in starts]
     kinds = classify(blocks, after_blank)
     found = [None if kind is Kind.HEADING else block for block, kind in zip(blocks, kinds, strict=True)]
-    if _has_a_sentence_to_a_line(cleaned, blocks, after_blank):
-        return Document.of_blocks(_joined_up_to_blank_lines(found, after_blank))
+    if _has_one_sentence_per_line(cleaned, blocks, after_blank):
+        return Document.of_blocks(_join_between_blank_lines(found, after_blank))
     return Document.of_blocks(found)
 
 
-def _has_a_sentence_to_a_line(cleaned: CleanText, blocks: list[str], after_blank: list[bool]) -> bool:
+def _has_one_sentence_per_line(cleaned: CleanText, blocks: list[str], after_blank: list[bool]) -> bool:
     """Blogs and mail often do, and mark their paragraphs with blank lines. An indent marks one too."""
     sentences = list(filter(is_finished, blocks))
     is_indented = any(cleaned.closed[seam.end - 1] == "\u3000" for seam in cleaned.seams)
@@ -45,10 +49,10 @@ def _has_a_sentence_to_a_line(cleaned: CleanText, blocks: list[str], after_blank
     return has_blank_lines and not is_indented and single >= MIN_SENTENCE_SHARE * len(sentences)
 
 
-def _joined_up_to_blank_lines(lines: list[str | None], after_blank: list[bool]) -> Iterator[str | None]:
+def _join_between_blank_lines(lines: list[str | None], after_blank: list[bool]) -> Iterator[str | None]:
     run: list[str] = []
-    for line, is_set_apart in zip(lines, after_blank, strict=True):
-        if line is None or is_set_apart:
+    for line, is_after_blank in zip(lines, after_blank, strict=True):
+        if line is None or is_after_blank:
             yield "".join(run)
             run = []
         if line is None:
@@ -60,17 +64,41 @@ def _joined_up_to_blank_lines(lines: list[str | None], after_blank: list[bool]) 
     yield "".join(run)
 
 
+def read_markdown(text: str) -> Document:
+    """Markdown's prose without its markup, with a section at each heading or rule."""
+    env, blocks = markdown.link_definitions(text), markdown.read_markdown(text).hints.blocks
+    found: list[str | None] = []
+    for block, end in zip(blocks, [*(block.start for block in blocks[1:]), len(text)], strict=True):
+        source = text[block.start : end]
+        if block.kind is Kind.HEADING:
+            found.append(None)
+        elif block.kind is Kind.PROSE or _NOTE_FENCE.match(source):
+            paragraphs = _split_at_deliberate_breaks(_NOTE_FENCE.sub("", markdown.plain_text(source, env)))
+            found += ["".join(_LATIN_LINE_BREAK.sub(" ", lines).splitlines()) for lines in paragraphs]
+    return Document.of_blocks(found)
+
+
+def _split_at_deliberate_breaks(block: str) -> list[str]:
+    """Japanese writers often leave no blank line, and show a paragraph by 字下げ or by giving it a line."""
+    if "\n\u3000" in block:
+        return _INDENTED_START.split(block)
+    lines = block.strip().splitlines()
+    are_paragraphs = all(map(is_finished, lines)) and 2 * sum(map(is_one_sentence, lines)) < len(lines)
+    return lines if are_paragraphs else [block]
+
+
 def read_work(text: str) -> Document:
-    """In Aozora Bunko each line is a paragraph, a line of dialogue too."""
+    """A work of Aozora Bunko, in which each line is a paragraph, a line of dialogue too."""
     return Document.of_blocks(None if line.is_heading else line.text for line in read_work_lines(text))
 
 
 def is_article(text: str) -> bool:
+    """Whether the text starts as an article of the livedoor news corpus does."""
     return bool(_LIVEDOOR_HEAD.match(text))
 
 
 def read_article(text: str, genre: str) -> Document:
-    """A livedoor article has its address, its date and its title, then a paragraph to a line, and then links."""
+    """A livedoor article, labelled with `genre`. Its paragraphs are the lines between its title and related links."""
     if not (head := _LIVEDOOR_HEAD.match("\n".join(text.splitlines()))):
         raise ValueError("not a livedoor article, which starts with its address, its date and its title")
     blocks: list[str | None] = []

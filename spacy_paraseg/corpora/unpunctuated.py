@@ -1,4 +1,4 @@
-"""Documents as a speech recogniser would write them: with no marks, and with a speaker's fillers."""
+"""Data augmentation that makes written text look like a speech recogniser's output: fillers, and no punctuation."""
 
 import re
 from collections.abc import Iterator
@@ -33,32 +33,33 @@ _FORMAL = re.compile("|".join(_CASUAL_ENDINGS))
 
 
 def sentences_of(text: str) -> list[str]:
+    """The text, cut after each 。？！ that no closing bracket follows."""
     return _SENTENCE.findall(text)
 
 
 def dialogue_of(document: Document) -> list[str]:
-    """The sentences that its characters speak."""
+    """The sentences that the document quotes in 「」."""
     return [sentence for line in _SPEECH.findall(document.text) for sentence in sentences_of(_UNSPOKEN.sub("", line))]
 
 
 def spoken(sentences: list[str], random: Random) -> Iterator[str]:
     """The sentences in a casual style, with fillers, and with short replies among them."""
-    hesitancy = random.uniform(0.05, 0.4)
+    filler_rate = random.uniform(0.05, 0.4)
 
-    def sometimes(words: str, chance: float) -> str:
+    def sample(words: str, probability: float) -> str:
         choices = words.split()
-        return choices[int(len(choices) * random.random() ** 1.5)] if random.random() < chance else ""
+        return choices[int(len(choices) * random.random() ** 1.5)] if random.random() < probability else ""
 
     for sentence in sentences:
         sentence = _FORMAL.sub(lambda found: _CASUAL_ENDINGS[found[0]] if random.random() < 0.7 else found[0], sentence)
-        sentence = re.sub("(?<=[でま]す)(?=。)", lambda _: sometimes("ね よ よね かね", 0.2), sentence)
-        clauses = (sometimes(_FILLERS, hesitancy) + clause for clause in sentence.split("、"))
-        yield sometimes(_OPENERS, 0.15) + "、".join(clauses)
-        if reply := sometimes(_REPLIES, hesitancy / 3):
-            yield sometimes("はい、 うん、 あ、 ああ、", 0.3) + reply + "。"
+        sentence = re.sub("(?<=[でま]す)(?=。)", lambda _: sample("ね よ よね かね", 0.2), sentence)
+        clauses = (sample(_FILLERS, filler_rate) + clause for clause in sentence.split("、"))
+        yield sample(_OPENERS, 0.15) + "、".join(clauses)
+        if reply := sample(_REPLIES, filler_rate / 3):
+            yield sample("はい、 うん、 あ、 ああ、", 0.3) + reply + "。"
 
 
 def without_marks(sentences: list[str], random: Random, spaces: float = 0.0) -> list[str]:
-    """`spaces` is the chance that a space takes the place of a mark."""
+    """The sentences without punctuation. `spaces` is the probability that a space takes the place of a mark."""
     bare = (MARKS.sub(lambda _: " " * (random.random() < spaces), sentence).lstrip() for sentence in sentences)
     return [sentence for sentence in bare if sentence]

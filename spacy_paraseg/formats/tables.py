@@ -1,4 +1,4 @@
-"""Tables of figures, as Markdown that a terminal shows well too, and as JSON."""
+"""Writes tables of figures as JSON, or as Markdown that is aligned for a terminal too."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -12,38 +12,41 @@ from .writers.markdown import escape
 
 @dataclass(frozen=True)
 class Table:
+    """A titled table of results."""
+
     title: str
     #: Each column's name, and the format of its numbers. A column of text has "".
     columns: dict[str, str]
-    #: Each has values under some of the columns' names.
+    #: Each maps column names to values. A missing value is an empty cell.
     rows: list[dict[str, Any]]
-    #: Markdown, as the title is.
+    #: Markdown to show between the title and the table.
     note: str = ""
 
 
 def write_tables(tables: Iterable[Table]) -> str:
-    """A column that no row has is left out."""
-    blocks = (block for table in tables for block in (f"## {table.title}", table.note, _grid(table)) if block)
+    """The tables as Markdown, each under its title. A column with no values is left out."""
+    blocks = (block for table in tables for block in (f"## {table.title}", table.note, _markdown_table(table)) if block)
     return "\n\n".join(blocks) + "\n"
 
 
 def write_json(records: Iterable[Any]) -> str:
-    """A list of dataclasses."""
+    """The dataclass instances as a JSON array."""
     return json.dumps(list(map(asdict, records)), ensure_ascii=False, indent=2, allow_nan=False) + "\n"
 
 
 def aligned(cells: Sequence[Any], left: bool = False) -> list[str]:
+    """A column's strings, padded to the same width in a terminal. They are right-aligned unless `left` is set."""
     width = max(map(wcswidth, cells))
     spaces = (" " * (width - wcswidth(cell)) for cell in cells)
     return [cell + space if left else space + cell for cell, space in zip(cells, spaces, strict=True)]
 
 
 def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal would take for a command."""
+    """The text with a space for each line break, control character or other unprintable one."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
-def _grid(table: Table) -> str:
+def _markdown_table(table: Table) -> str:
     columns = []
     for name, style in table.columns.items():
         if any(cells := [_cell(row.get(name), style) for row in table.rows]):

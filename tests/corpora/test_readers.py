@@ -95,6 +95,11 @@ def test_wrapped_lines_are_joined_and_headings_start_topics(read):
     assert read("a.txt", text) == [[["この装置は室内の温度を一定に保つために使われる。"], ["点検は年に一度行う。"]]]
 
 
+def test_markdown_keeps_ranges_and_link_texts_and_drops_formulas(read):
+    text = "定員は10~20人、期間は5~6日だ。\n$$\n\\text{雨だ。}\n$$\n[表][a]を見る。\n\n[a]: /a\n"
+    assert read("a.md", text) == [[["定員は10~20人、期間は5~6日だ。", "表を見る。"]]]
+
+
 def test_markdown_gives_its_prose_without_marks(read):
     text = (
         "---\ntitle: 題だ。\n---\n前置きだ。\n\n# 準備だ。\n\n**「鍋」**を[出す](http://x)[^1]。\n`a*b`と書く。![絵だ。](a.png)\n\n"

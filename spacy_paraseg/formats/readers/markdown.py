@@ -53,6 +53,7 @@ _NEAR_DEFINITION = re.compile(r"\s*\[[^\[\]]{1,999}\]:\s*\S+\s+\S")
 _INLINE_MARK = re.compile(r"[*_~`\[<&\\]")
 _WHOLE_TOKENS = ("code_inline", "image", "html_inline", "text_special")
 _HTML_TAG = re.compile(r"<(/?)([\w-]+)")
+_UNPARSED_MARK = re.compile(r"\*\*|\[\^[^\]\s]{1,40}\]")
 _ENDS_SENTENCE = re.compile(rf"[{STOPS}](?:[*_~=]+|\[\^[^\]]+\]|</\w+>)$")
 
 
@@ -91,6 +92,20 @@ def link_definitions(text: str) -> dict[str, Any]:
     if "]:" in text:
         _commonmark_blocks(text, env)
     return env
+
+
+def plain_text(prose: str, env: dict[str, Any]) -> str:
+    """A paragraph as it is shown, with its line breaks but no markup or images. `env` is from `link_definitions`."""
+    pieces = []
+    for token in parser().parseInline(prose, env)[0].children or ():
+        if token.type in ("softbreak", "hardbreak"):
+            pieces.append("\n")
+        elif token.type in ("text", "code_inline"):
+            pieces.append(_UNPARSED_MARK.sub("", token.content) if token.type == "text" else token.content)
+        elif token.markup == "~":
+            # In Japanese it nearly always marks a range, as in 10~20人.
+            pieces.append("~")
+    return "".join(pieces)
 
 
 def _commonmark_blocks(text: str, env: dict[str, Any]) -> list[Block]:

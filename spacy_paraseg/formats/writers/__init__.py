@@ -8,7 +8,10 @@ from .plain import write_text, write_turns
 
 
 def write(division: Division, to: str, style: str | None = None) -> str:
-    """One document. In HTML it is an article, which belongs under the page's `HEAD`."""
+    """One document as `text`, `markdown` or `html`. In HTML it is an article, which belongs under the page's `HEAD`.
+
+    `style` is `blank` or `indent`, or None to mark paragraphs as the input does.
+    """
     if to == "html":
         return write_article(division)
     if division.format == "markdown":
