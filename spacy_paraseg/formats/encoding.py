@@ -19,11 +19,11 @@ def decode(data: bytes, encoding: str | None = None, *, strict: bool = False, fr
     """Return the text, without its byte order mark and with its line ends as they are.
 
     With no `encoding`, it is UTF-8, UTF-16 with a byte order mark, Shift_JIS or EUC-JP. `strict` refuses a guess that
-    the text does not confirm. `fragments` lets UTF-8 hold parts of characters, which become U+FFFD.
+    the text does not confirm. `fragments` lets UTF-8 hold parts of characters, which become surrogate escapes.
     """
     if encoding:
         is_lenient = fragments and codecs.lookup(encoding).name.startswith("utf-8")
-        return data.decode(encoding, "replace" if is_lenient else "strict").removeprefix("\ufeff")
+        return data.decode(encoding, "surrogateescape" if is_lenient else "strict").removeprefix("\ufeff")
     try:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_LE, codecs.BOM_BE)) else "utf-8")
     except UnicodeDecodeError:
@@ -31,7 +31,7 @@ def decode(data: bytes, encoding: str | None = None, *, strict: bool = False, fr
         if not _is_mostly_utf8(data, bad_bytes_per_character=4 if fragments else 1):
             text = _decode_legacy(data, strict)
         elif fragments:
-            text = data.decode("utf-8", "replace")
+            text = data.decode("utf-8", "surrogateescape")
         else:
             raise ValueError("not text that can be read whole: it is UTF-8 with a damaged byte") from None
     if _NOT_TEXT.search(text):

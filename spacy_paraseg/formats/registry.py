@@ -33,7 +33,7 @@ class Format:
     is_corpus: bool = False
     #: Whether the reader takes bytes. Otherwise it takes a str.
     is_binary: bool = False
-    #: Whether sound files hold fragments of UTF-8 characters, as whisper.cpp's tokens do. They are read as U+FFFD.
+    #: Whether valid files hold parts of UTF-8 characters, as whisper.cpp's tokens do. They become surrogate escapes.
     has_fragments: bool = False
 
     def decode(self, data: bytes, encoding: str | None = None, *, strict: bool = False) -> str | bytes:

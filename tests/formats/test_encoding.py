@@ -45,5 +45,5 @@ def test_whisper_tokens_may_hold_parts_of_characters(encoding):
     tokens = b",".join(b'{"text": "%c"}' % byte for byte in "薔薇".encode())
     data = '{"transcription": [{"text": "薔薇", "tokens": [%s]}]}'.encode() % tokens
     (segment,) = json.loads(FORMATS["whisper"].decode(data, encoding))["transcription"]
-    assert segment == {"text": "薔薇", "tokens": [{"text": "\ufffd"}] * 6}
+    assert segment == {"text": "薔薇", "tokens": [{"text": chr(0xDC00 + byte)} for byte in "薔薇".encode()]}
     assert FORMATS["whisper"].read(data).text == "薔薇"

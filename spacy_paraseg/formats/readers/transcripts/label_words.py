@@ -25,9 +25,9 @@ class Meaning(Enum):
     ROLE = auto()
     #: A noun for a sound or an action, as in 笑 or 拍手.
     EVENT = auto()
-    #: Any other common noun, as in 期限.
+    #: Any other common noun, as in 期限, or the number of a list item.
     THING = auto()
-    #: Part of a sentence, as in 理由は二つ.
+    #: Part of a sentence, as in 理由は二つ or つまり.
     CLAUSE = auto()
     #: Anything else, such as a nickname, a company or initials.
     UNKNOWN = auto()
@@ -35,6 +35,8 @@ class Meaning(Enum):
 
 def classify_label(label: str) -> Meaning:
     """Classify a label, given without its colon or brackets, by its parts of speech."""
+    if label.isdigit() and len(label) <= 2:
+        return Meaning.THING
     if not JAPANESE.search(label):
         if _SOUND.search(label):
             return Meaning.EVENT
@@ -48,11 +50,15 @@ def classify_label(label: str) -> Meaning:
         return Meaning.NAME
     if _SOUND.search(label):
         return Meaning.EVENT
-    if any(tag in ("助動詞", "補助記号-句点") or (tag.startswith("助詞") and word in "はがを") for word, tag in words):
+    if tags[-1] in ("副詞", "接続詞"):
+        return Meaning.CLAUSE
+    if any(
+        tag in ("助動詞", "補助記号-句点") or (tag.startswith("助詞") and word in "はがをの") for word, tag in words
+    ):
         return Meaning.CLAUSE if _KANJI_OR_KATAKANA.search(label) else Meaning.UNKNOWN
     if any("人名" in tag for tag in tags):
         return Meaning.NAME
-    if _ROLE.search(label) and "副詞" not in tags[-1]:
+    if _ROLE.search(label):
         return Meaning.ROLE
     if any("固有名詞" in tag for tag in tags) or not _KANJI_OR_KATAKANA.search(label):
         return Meaning.UNKNOWN

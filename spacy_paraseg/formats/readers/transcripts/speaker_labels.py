@@ -13,13 +13,18 @@ _DIARISER_LABEL = re.compile(
 )
 _SQUARE, _ROUND = "[]:", "()"
 _SQUARE_LABEL = re.compile(r"\[([^\[\]]{1,80})\] ?[:：] ?")
-_ROUND_LABEL = re.compile(r"(?:- ?)?[(（]([^()（）]{1,20})[)）] ?")
+_ROUND_LABEL = re.compile(r"(?:- ?)?[(（]([^()（）]{1,20})[)）] ?[:：]? ?")
 # The colon of a URL, a path, a time or a ratio ends no label.
-_COLON_LABEL = re.compile(r"([^:：「」]{1,80}?)( ?[:：] ?)(?<!\d[:：](?=\d\d|\d\b))(?<![:：](?=[/\\:]))")
+_COLON_LABEL = re.compile(
+    r"((?:[^:：「」]|「[^:：「」]{1,20}」){1,80}?)( ?[:：] ?)(?<!\d[:：](?=\d\d|\d\b))(?<!:(?=[/\\:]))"
+)
+_LEADING_TAG = re.compile(r"[(（\[［]([^()（）\[\]［］]+)[)）\]］] ?(?=.)")
 _SOUND_TAGS = re.compile(r"(?:[(（\[［][^()（）\[\]［］]*[)）\]］]|[♪～ ])+")
 # Speech ends in a kana or a mark, and a field's value in a noun or a number.
 _VALUE_END = re.compile(r"[\dァ-ヺ\u4e00-\u9fff]$")
 _COMMON_NOUNS = (Meaning.THING, Meaning.EVENT)
+# A shorter file may have a label on every cue by chance.
+_MIN_EXPORT_CUES = 10
 
 
 class Label(NamedTuple):
@@ -51,19 +56,34 @@ def find_speaker_labels(texts: Sequence[str]) -> list[Label | None]:
     meanings = {label.name: Meaning.NAME for label in diarised if label}
     meanings |= {name: classify_label(name) for name in uses if name not in meanings}
     speakers = _select_speakers(uses, meanings, len(texts))
-    labels = [label if label and label.name in speakers else None for label in labels]
+    labels = [
+        label if label and label.name in speakers else known for label, known in zip(labels, diarised, strict=True)
+    ]
     spoken = [label for label, text in zip(labels, texts, strict=True) if label or not _SOUND_TAGS.fullmatch(text)]
     return labels if _has_speaker_labels(spoken, meanings) else diarised
 
 
 def _parse_label(text: str) -> Label | None:
+    """Return the start of `text` if it has the form of a label."""
     if match := _SQUARE_LABEL.match(text):
         return Label(match[1], _SQUARE, text[match.end() :])
+    colon_label = _parse_colon_label(text)
     if match := _ROUND_LABEL.match(text):
-        return Label(match[1], _ROUND, text[match.end() :].lstrip(":： "))
-    if match := _COLON_LABEL.match(text):
-        return Label(match[1], match[2], text[match.end() :])
-    return None
+        # In （株）青葉 山田： the brackets are only a part of the label.
+        is_part = colon_label and classify_label(match[1]) in _COMMON_NOUNS
+        return colon_label if is_part else Label(match[1], _ROUND, text[match.end() :])
+    return colon_label
+
+
+def _parse_colon_label(text: str) -> Label | None:
+    match = _COLON_LABEL.match(text)
+    if not match or _SOUND_TAGS.fullmatch(match[1]):
+        return None
+    name, speech = match[1], text[match.end() :]
+    # In （拍手）山田： the sound tag is no part of the name.
+    if (tag := _LEADING_TAG.match(name)) and classify_label(tag[1]) is Meaning.EVENT:
+        name, speech = name[tag.end() :], tag[0] + speech
+    return Label(name, match[2], speech)
 
 
 def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning], cue_count: int) -> set[str]:
@@ -76,19 +96,22 @@ def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning],
         label.style for name in candidates if name in established or not established for label in uses[name]
     )
     usual_style = max(styles, key=styles.__getitem__, default=None)
-    has_people = any(meanings[name] not in _COMMON_NOUNS for name in candidates)
+    kinds = {meanings[name] for name in established}
+    uses_names = bool(kinds - {Meaning.ROLE}) and kinds.isdisjoint(_COMMON_NOUNS)
 
     def is_speaker(name: str) -> bool:
-        if meanings[name] is Meaning.NAME:
-            return True
         if not any(label.style == usual_style for label in uses[name]):
-            return False
+            # A typist may mix : and ：.
+            is_colon = not {usual_style, uses[name][0].style} & {_SQUARE, _ROUND}
+            return meanings[name] is Meaning.NAME and (is_colon or len(uses[name]) > 1)
         if name in established:
             return True
-        # Among people, a noun that occurs once names a field, as in 注意：床が滑ります or 担当者：山田.
+        # Among names, a noun that occurs once names a field, as in 注意：床が滑ります or 担当者：山田.
         if meanings[name] is Meaning.ROLE:
             return not (established and _has_only_values(uses[name]))
-        return not (has_people and meanings[name] in _COMMON_NOUNS)
+        if uses_names and meanings[name] in _COMMON_NOUNS:
+            return is_export and cue_count >= _MIN_EXPORT_CUES
+        return True
 
     return set(filter(is_speaker, candidates))
 
@@ -102,7 +125,8 @@ def _is_speech(labels: list[Label], meaning: Meaning, is_export: bool) -> bool:
         return meaning in (Meaning.EVENT, Meaning.CLAUSE) or not all(label.speech for label in labels)
     if meaning is Meaning.CLAUSE:
         return len(labels) == 1 and not is_export
-    return meaning in _COMMON_NOUNS and _has_only_values(labels)
+    is_link = all(label.speech.startswith(("http://", "https://")) for label in labels)
+    return is_link or (meaning in _COMMON_NOUNS and _has_only_values(labels))
 
 
 def _has_only_values(labels: list[Label]) -> bool:
@@ -115,7 +139,7 @@ def _has_speaker_labels(labels: list[Label | None], meanings: dict[str, Meaning]
     counts = Counter(label.name for label in present)
     names = {name for name in counts if meanings[name] is Meaning.NAME}
     first = labels[0] if labels else None
-    if len(names) > 1 or (first and first.name in names):
+    if (first and first.name in names) or (len(names) > 1 and len(counts) < len(present)):
         return True
     if len(counts) == 1 and not _can_be_sole_speaker(present, meanings[present[0].name], len(labels)):
         return False

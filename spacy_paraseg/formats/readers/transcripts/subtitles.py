@@ -18,7 +18,7 @@ _NUMBER = re.compile(r"[0-9]{1,9}")
 _HEADER = re.compile(r"WEBVTT(?:\s.*)?")
 _METADATA = re.compile(r"NOTE(?:\s.*)?|STYLE|REGION")
 # Where files were concatenated, a byte order mark starts each.
-_FILE_START = re.compile("\ufeff+(?=WEBVTT|[0-9]*[\r\n]|[0-9:]+[.,0-9]* *-->)")
+_FILE_START = re.compile("\ufeff(?=WEBVTT|[0-9]*[\r\n]|[0-9:]+[.,0-9]* *-->)")
 
 
 @dataclass

@@ -12,6 +12,7 @@ NAMES = [
     "司会",
     "事務局",
     "iPad (2)",
+    "（株）青葉 山田",
 ]
 
 
@@ -23,8 +24,9 @@ def test_someone_who_speaks_once_has_a_turn(turns, cues, format, colon, name):
     assert turns(cues([colon.join(turn) for turn in expected], format), format) == expected
 
 
-def test_a_display_name_may_be_any_words(turns, cues):
-    expected = [("佐藤", "始めます"), ("猫が好き", "質問です"), ("佐藤", "どうぞ")]
+@pytest.mark.parametrize("name", ["猫が好き", "受付"])
+def test_a_display_name_may_be_any_words(turns, cues, name):
+    expected = [("佐藤", "始めます"), ("鈴木", "どうぞ")] * 5 + [(name, "質問です")]
     assert turns(cues([": ".join(turn) for turn in expected], "vtt"), "vtt") == expected
 
 
@@ -34,6 +36,9 @@ def test_a_display_name_may_be_any_words(turns, cues):
     [
         "期限：三月末",
         "期限: 三月末",
+        "結論: 延期します",
+        "つまり：延期です",
+        "鈴木さんの意見：賛成です",
         "注意：床が滑ります",
         "担当者：鈴木",
         "理由は二つ：人と金です",
@@ -81,6 +86,16 @@ def test_a_file_may_label_only_the_start_of_each_turn(turns, cues):
         "司会：以上です。",
     ]
     assert [speaker for speaker, _ in turns(cues(texts, "srt"), "srt")] == [None, "司会", "講師", "司会"]
+
+
+def test_speakers_may_be_common_nouns(turns, cues):
+    expected = [("営業", "売れました"), ("開発", "作ります"), ("営業", "はい")]
+    assert turns(cues(["：".join(turn) for turn in expected], "srt"), "srt") == expected
+
+
+def test_a_sound_tag_before_a_name_is_kept(turns, cues):
+    content = cues(["（拍手）山田：おはよう", "佐藤：はい", "山田：どうも"], "srt")
+    assert turns(content, "srt") == [("山田", "（拍手）おはよう"), ("佐藤", "はい"), ("山田", "どうも")]
 
 
 def test_a_name_may_have_a_line_of_its_own(turns, cues):

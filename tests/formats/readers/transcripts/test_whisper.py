@@ -49,3 +49,18 @@ def test_the_list_of_speakers_may_lack_the_last_chunks():
     found = timed({"speakers": speakers, "chunks": chunks}, 1)
     assert found == [(0, 1, "A", "雨ですか。"), (1, 3, "B", "雪ですよ。寒いです。")]
     assert timed({"speakers": [], "chunks": chunks}, 1) == [(0, 3, None, "雨ですか。雪ですよ。寒いです。")]
+
+
+def test_parts_of_characters_are_ignored_in_tokens_and_refused_in_the_text(command, tmp_path):
+    def split_file(text):
+        tokens = b", ".join(b'{"text": "%c"}' % byte for byte in "雨だ。".encode())
+        segment = b'{"offsets": {"from": 0, "to": 900}, "text": "%s", "tokens": [%s]}' % (text, tokens)
+        (tmp_path / "a.json").write_bytes(b'{"transcription": [%s]}' % segment)
+        return command("split", "a.json")
+
+    assert split_file("雨だ。".encode()) == (0, "雨だ。\n", "")
+    # Whisper itself writes U+FFFD for a character that it failed to spell.
+    assert split_file("雨だ\ufffd。".encode())[0] == 0
+    status, output, errors = split_file("雨だ。雪だ。".encode()[:-1])
+    assert (status, output) == (1, "")
+    assert "segment 1 has bytes that are not UTF-8" in errors
