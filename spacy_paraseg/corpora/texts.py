@@ -40,7 +40,7 @@ def read_plain(text: str) -> Document:
 def _has_one_sentence_per_line(cleaned: CleanText, blocks: list[str], after_blank: list[bool]) -> bool:
     """Blogs and mail often do, and mark their paragraphs with blank lines. An indent marks one too."""
     sentences = list(filter(is_finished, blocks))
-    is_indented = any(cleaned.closed[seam.end - 1] == "\u3000" for seam in cleaned.seams)
+    is_indented = any(cleaned.normalized[above.end - 1] == "\u3000" for above in cleaned.line_breaks)
     single = sum(map(is_one_sentence, sentences))
     has_blank_lines = any(
         blank and is_finished(a) and is_finished(b)

@@ -85,7 +85,9 @@ def choose(
         return []
     if not limit and gaps.forced.all():
         return list(zip(starts := gaps.starts.tolist(), view.ends_of(starts), strict=True))
-    usable = slice(None) if edges is None else gaps.forced | np.isin(gaps.starts, edges)
+    # Compared in the clean text, because a token may start with an invisible character.
+    to_clean = view.clean.from_source
+    usable = slice(None) if edges is None else gaps.forced | np.isin(to_clean(gaps.starts), to_clean(edges))
     gaps = Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable].clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS))
     if limit:
         gaps = gaps.forcing(_cuts_in_long_sentences(view, gaps.starts.tolist(), limit, edges))

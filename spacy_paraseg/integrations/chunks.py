@@ -11,7 +11,7 @@ from ..api import ModelName, Splitter
 from ..decode.counting import token_counter
 from ..decode.results import Division
 from ..settings import is_whole_number
-from ..text.sentences.rules import Range
+from ..text.sentences.quotations import Range
 
 
 @dataclass(frozen=True)

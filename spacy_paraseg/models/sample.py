@@ -64,9 +64,9 @@ class Sample:
         bounds = np.column_stack([starts, middles, np.maximum(ends - _KEPT_AT_EACH_END, middles), ends]).ravel()
         edit = Edit.keeping(view.clean.text, bounds[::2].tolist(), bounds[1::2].tolist(), [""] * (2 * len(starts)))
         kept = view.tokens.where(bounds.searchsorted(view.tokens.starts, side="right") % 2 == 1)
-        tokens = replace(kept, starts=edit.forth(kept.starts), ends=edit.forth(kept.ends))
-        clean, forced = CleanText(edit.text, None, [], edit), view.forced[sentences]
-        return Sample(View(clean, tokens, edit.forth(starts), forced, view.evidence[sentences], {}, Hints())), slice(
+        tokens = replace(kept, starts=edit.to_new(kept.starts), ends=edit.to_new(kept.ends))
+        clean, forced = CleanText(edit.text, [], [], edit), view.forced[sentences]
+        return Sample(View(clean, tokens, edit.to_new(starts), forced, view.evidence[sentences], {}, Hints())), slice(
             0, len(starts)
         )
 

@@ -124,7 +124,7 @@ class Segmenter(Pipe):
     def _paragraphs(
         self, view: View, log_odds: Floats, settings: Settings, edges: Ints | None, topic_starts: Sequence[int]
     ) -> list[Segment]:
-        if not view.forced.all() and self.leaves_whole(len(view.clean.joining.text), view.hints, settings):
+        if not view.forced.all() and self.leaves_whole(len(view.clean.line_edit.text), view.hints, settings):
             settings = replace(settings, count=1)
         return find_paragraphs(view, log_odds, settings, self.prior, edges, topic_starts)
 

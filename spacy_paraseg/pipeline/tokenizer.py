@@ -18,13 +18,15 @@ from spacy.vocab import Vocab
 from sudachipy import Morpheme
 
 from ..settings import MAX_DOCUMENT_CHARS
-from ..text.marks import GRAPHEME
+from ..text.marks import GRAPHEME, STOPS
 from ..text.tokens import sudachi
 
 NAME = "spacy_paraseg.Tokenizer.v1"
 MAX_TOKEN_CHARS = 40
 _LEAN_FIELDS = ("pos", "normalized_form", "dictionary_form")
 _SPACE_TAG = "空白"
+_JOINED_STOP = re.compile(rf"[{STOPS}][\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]+")
+_INNER_BREAK = re.compile(rf"\s|{_JOINED_STOP.pattern}")
 
 
 class Tokenizer(DummyTokenizer):
@@ -63,8 +65,9 @@ class Tokenizer(DummyTokenizer):
                 builder.add_whitespace(whitespace)
                 whitespace = ""
             tag = parts_of_speech[morpheme.part_of_speech_id()].tag
-            # Sudachi takes rare spaces, such as U+2028, for part of a word.
-            if stripped != surface or len(surface) > self.max_token_chars:
+            # Sudachi takes rare spaces, such as U+2028, for part of a word, and lets a joiner tie 。 to 「.
+            is_odd = stripped != surface or (len(surface) > 2 and _INNER_BREAK.search(surface))
+            if is_odd or len(surface) > self.max_token_chars:
                 for piece in _divide(surface, self.max_token_chars):
                     builder.add(piece, _SPACE_TAG if piece.isspace() else tag, piece, piece)
                 continue
@@ -162,7 +165,7 @@ def _detailed_token(morpheme: Morpheme) -> DetailedToken:
 
 def _divide(word: str, max_chars: int) -> Iterator[str]:
     """Divide a word at whitespace and into pieces of up to `max_chars`, keeping graphemes whole where they fit."""
-    for run in re.findall(r"\s+|\S+", word):
+    for run in re.findall(rf"\s+|\S*?{_JOINED_STOP.pattern}|\S+", word):
         piece = ""
         for grapheme in GRAPHEME.findall(run):
             for part in [grapheme] if len(grapheme) <= max_chars else grapheme:

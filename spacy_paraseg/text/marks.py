@@ -4,12 +4,15 @@ import re
 
 import regex
 
+from .emoticons import EMOJI, FACE
+
 NEWLINES = "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 NEWLINE = re.compile(rf"\r\n|[{NEWLINES}]")
 STOPS = "。｡．！？!?‼⁇⁈⁉"
 COMMAS = "、､，,"
-OPENERS = "「｢『“‘«‹〝（(【〈《［[〔"
-CLOSERS = "」｣』”’»›〟）)】〉》］]〕"
+#: Each opener has its closer at the same index.
+OPENERS = "「｢『“‘«‹〝〝❝（(【〈《≪［[〔〖〘〚｟｛"
+CLOSERS = "」｣』”’»›〟〞❞）)】〉》≫］]〕〗〙〛｠｝"
 SPEECH_OPENERS = "「｢『"
 SPEECH_CLOSERS = "」｣』"
 HIRAGANA = re.compile("[ぁ-ん]")
@@ -19,12 +22,13 @@ NEVER_FIRST = STOPS + COMMAS + CLOSERS + "：；:;ーｰ々ゝゞヽヾぁぃぅ
 
 # Flags come first only because \X takes quadratic time over a run of them.
 GRAPHEME = regex.compile(r"\p{Regional_Indicator}{2}(?![\p{M}\u200d])|\X")
-# What follows a full stop and still belongs to its sentence: an emoji, ♪, a footnote mark, or an aside such as （笑）.
-TRAILER = regex.compile(
-    r"(?:[♪♫♬♡♥☆\p{Emoji_Presentation}\p{M}\u200d\U000e0020-\U000e007f]|(?<=\u200d)\p{Emoji}|\p{Emoji}\ufe0f"
-    r"|[\[［](?:注釈? ?)?\d{1,3}[\]］]|[(（](?![\d一二三四五六七八九十a-zア-オ]{1,3}[)）])[^()（）\n。]{1,6}[)）])+"
-)
-_FINISHED = regex.compile(rf"(?r)(?:[{STOPS}.][{re.escape(CLOSERS)}\"]*|[{SPEECH_CLOSERS}])(?:{TRAILER.pattern})?$")
+_FOOTNOTE_MARK = r"[\[［](?:注釈? ?)?\d{1,3}[\]］]"
+# An item's number, or the （株） of a company's name, belongs with what follows it.
+_SHORT_ASIDE = r"[(（](?!(?:[\d一二三四五六七八九十a-zア-オ]{1,3}|[株有社財独])[)）])[^()（）\n。]{1,6}[)）]"
+#: What follows a full stop and belongs to its sentence: a face, an emoji, a footnote mark or an aside like （笑）.
+#: It is possessive, because its alternatives overlap and backtracking would take exponential time.
+TRAILER = regex.compile(rf"(?:[ \u3000]?(?:{FACE})|{EMOJI}|{_FOOTNOTE_MARK}|{_SHORT_ASIDE})++")
+_FINISHED = regex.compile(rf"(?:[{STOPS}.][{re.escape(CLOSERS)}\"＂]*|[{SPEECH_CLOSERS}])(?:{TRAILER.pattern})?$")
 # Quoted mail counts as a list: each of its lines stands alone.
 LIST_ITEM = re.compile(
     r"[・･•◦‣●○◎■□◆◇▲△▼▽▶►★☆※①-⑳>＞]|[-*+＊－]\s|[(（](?:\d{1,3}|[一二三四五六七八九十]{1,3}|[a-zア-オ])[)）]"
@@ -46,8 +50,9 @@ NAME_LABEL = r"[^\s。、:：]{1,12}[:：]"
 
 def is_finished(line: str) -> bool:
     """Whether a stripped line ends as a sentence does."""
-    # A reversed pattern matches at the end.
-    return _FINISHED.match(line[-40:]) is not None
+    if line.endswith(("。", "」")):
+        return True
+    return _FINISHED.search(line[-40:]) is not None
 
 
 def is_structure(line: str) -> bool:

@@ -127,3 +127,16 @@ def test_a_header_read_between_two_columns():
     for at in (10, 1):
         lines.insert(at, f"\n{HEADER}\n")
     assert read("\n".join(lines) + "\n\n1\n\n\f") == PARAGRAPHS
+
+
+@pytest.mark.parametrize("turn", ["\n{number}\n", "\n\n{number}\n\n", "\n{number}\n\f", "\n\f{number}\n"])
+@pytest.mark.parametrize("space", [" ", "  ", "\u3000", "\t", "\xa0", " | ", "｜", ""])
+@pytest.mark.parametrize("line", ["見本市役所 広報課_{}", "{}_見本市役所 広報課", "2024 年度報告_{}", "広報課_{}_春号"])
+def test_a_title_and_a_page_number_with_any_spacing(turn, space, line):
+    assert read(paginate(typeset(), turn, line.replace("_", space), "")) == PARAGRAPHS
+
+
+@pytest.mark.parametrize("heading", ["手順 {}", "事例\u3000{}", "第{}章"])
+def test_numbered_headings_stay(heading):
+    blocks = [block for n, text in enumerate(PARAGRAPHS, 1) for block in (heading.format(n), text)]
+    assert read("\n".join(typeset(blocks))) == [block.replace(" ", "") for block in blocks]

@@ -1,5 +1,8 @@
 import pytest
 
+from spacy_paraseg.text.layout.clean import clean
+from spacy_paraseg.text.marks import is_finished
+
 # A bar marks each place where a break is allowed.
 CASES = [
     "店主は「今日は休みです。明日また来てください。」と言った。|私は家に戻った。",
@@ -28,6 +31,10 @@ CASES = [
     "Yahoo！ニュースで娘。にも会った。|本当か？ということだ。|行くの？みたいな話だ。",
     "映画『君の名は。』公開から十年がたった。|彼は、「行く。」|皆が笑った。",
     "終わった。\u0301|次だ。",
+    '画面は13"だ。|重さは軽い。|上位機は15"だ。|初代は’90年代に出た。|続く’80年代にはない。',
+    "It's late. |The girls' bus left. |The boys' bus didn't.",
+    "晴れた。(^^)|つまり暑い。(^^)|movieを見た。(^^)|※注意がある。|（月・水・金曜日のみ）店を開く。",
+    "開いた。|（株）山田製作所が建てた。|(10:00-12:00)は休む。|(width + height) * 2 を計算する。",
 ]
 
 
@@ -55,3 +62,43 @@ def test_long_speech_stays_whole(pieces):
 
 def test_quotation_marks_a_book_apart_are_strays(pieces):
     assert len(pieces("「" + "倉庫の在庫を数えた。" * 3100 + "」", count=9)) == 9
+
+
+QUOTATION_MARKS = [
+    *("「」", "『』", "｢｣", "“”", "〝〟", "〝〞", "«»", "《》", "≪≫", "❝❞", "﹁﹂"),
+    *('""', "＂＂", "””", "““", "〟〟", "〞〞", "″″", "„“", "''", "’’"),
+    *('“"', '"”', "〝”", "“〟", "「』", "『」"),
+]
+
+
+@pytest.mark.parametrize("marks", QUOTATION_MARKS)
+@pytest.mark.parametrize("lead", ["", "係員は"])
+def test_a_quotation_stays_whole_in_any_marks(pieces, marks, lead):
+    sentence = lead + marks[0] + "倉庫の在庫を数えた。" * 60 + marks[1] + "と言った。"
+    parts = ["戸が開いた。", sentence, "外は雪だった。", sentence, "家に戻った。"]
+    assert pieces("".join(parts), count=99) == parts
+
+
+@pytest.mark.parametrize(
+    "face",
+    [
+        *(
+            "(^o^)/",
+            "\\(^o^)/",
+            "＼（＾ｏ＾）／",
+            "m(_ _)m",
+            "(´・ω・｀)",
+            "(*^_^*)v",
+            "ヽ(´▽`)ノ",
+            "(^_^)ノシ",
+            "Σ(ﾟДﾟ)",
+        ),
+        *("(T_T)", "(ToT)/~~~", "(ﾟ∀ﾟ)ｷﾀｰ", "｡ﾟ(ﾟ´Д｀ﾟ)ﾟ｡", "(((o(*ﾟ▽ﾟ*)o)))", "٩(๑•̀ㅂ•́)و✧", "(。・ω・。)", "(-_-)zzz"),
+        *("(^^;", "^^", "^_^;", ">_<", "orz", " (^^)/", "(^^)/♪(^^)/", "( ˘ω˘ )", "(╯°□°）╯︵┻━┻", "φ(..)"),
+    ],
+)
+@pytest.mark.parametrize("stop", "。！")
+def test_a_face_stays_whole_and_with_its_sentence(pieces, stop, face):
+    parts = [f"晴れました{stop}{face}", f"洗濯物を干します{stop}{face}", "ノートを買います。"]
+    assert pieces("".join(parts), count=99) == parts
+    assert is_finished(clean(parts[0], "auto").text)

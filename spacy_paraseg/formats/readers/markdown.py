@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...text.hints import Block, Hints, Kind, block_at
 from ...text.marks import ADDRESS, STOPS
-from ...text.sentences.rules import Range, outside
+from ...text.sentences.quotations import Range, outside
 from .reading import Reading
 
 if TYPE_CHECKING:

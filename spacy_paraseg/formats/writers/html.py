@@ -1,5 +1,6 @@
 """A page that shows the paragraphs, the topics, and the probability of a break at each gap. It runs no script."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from html import escape
@@ -22,6 +23,7 @@ HEAD = f"""<!DOCTYPE html>
 {STYLE}"""
 _LEGEND = "<footer>数字はその位置で改段する確率（％）。黄色は、改段に近かった位置。</footer>"
 _NEAR_MISS = 0.2
+_NOT_SPACE = re.compile(r"\S")
 # Each topic's hue is a golden angle from the last, so that neighbours never look alike.
 _FIRST_HUE, _HUE_STEP = 215, 137
 
@@ -56,11 +58,12 @@ def _open_topic(number: int, topic: Segment) -> Iterator[str]:
 def _paragraph(division: Division, paragraph: Segment, starts: list[int], scores: list[float | None]) -> str:
     text, kind = division.view.clean, division.view.hints.block_at(paragraph.start).kind
     whole = text.readable(paragraph.start, paragraph.end, join=kind is Kind.PROSE)
-    pieces, at = [], 0
+    # Only whitespace differs from the source, so a sentence's end is found by counting the other characters.
+    character_ends = [character.end() for character in _NOT_SPACE.finditer(whole)]
+    pieces, at, characters = [], 0, 0
     for (start, end), score in zip(pairwise([paragraph.start, *starts]), scores, strict=False):
-        # The paragraph's own spacing is kept, so each sentence is found in it.
-        sentence = text.readable(start, end).strip()
-        stop = whole.find(sentence, at) + len(sentence)
+        characters += len(_NOT_SPACE.findall(text.source, start, end))
+        stop = character_ends[characters - 1]
         pieces += [escape(whole[at:stop]), _gap(score, "near" * ((score or 0) >= _NEAR_MISS))]
         at = stop
     is_ours = paragraph.score is not None and not text.has_break_before(paragraph.start)

@@ -8,7 +8,7 @@ from typing import Any
 from ...decode.results import Division
 from ...text.hints import Kind
 from ...text.marks import NEWLINE, SPEECH_OPENERS
-from ...text.sentences.rules import outside
+from ...text.sentences.quotations import outside
 from ..readers.markdown import link_definitions, parser
 from .labels import title
 from .markdown import escape

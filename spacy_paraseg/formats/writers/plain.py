@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from ...decode.results import Division
+from ...text.layout.characters import without_invisible
 from ...text.marks import COMMAS, NEWLINE, NEWLINES, SPEECH_OPENERS, is_finished, is_structure
 
 INDENT = "\u3000"
@@ -28,9 +29,10 @@ def write_text(division: Division, style: str | None = None) -> str:
         text.source[end : below.start] for end, below in zip([0, *(s.end for s in segments)], segments, strict=False)
     ]
     is_new = [False, *(not text.has_break_before(segment.start) for segment in segments[1:])]
-    prose = [_is_prose(segment.text) for segment in segments]
+    visible = [without_invisible(segment.text) or segment.text for segment in segments]
+    prose = list(map(_is_prose, visible))
     # A line that ends in a comma runs on, as in mail, unless speech follows.
-    runs_on = [False, *(a.text[-1] in COMMAS and b.text[0] not in SPEECH_OPENERS for a, b in pairwise(segments))]
+    runs_on = [False, *(a[-1] in COMMAS and b[0] not in SPEECH_OPENERS for a, b in pairwise(visible))]
     authors = [i for i in range(1, len(segments)) if not is_new[i] and prose[i - 1] and prose[i] and not runs_on[i]]
     line_counts = {i: len(_LINE_END.findall(spaces[i])) or 1 for i in authors}
     usual_lines = min(line_counts.values(), default=0)
@@ -42,10 +44,10 @@ def write_text(division: Division, style: str | None = None) -> str:
     )
     lines = 1 if indent and (style or usual_lines < 2) else 2
     # With no habit to follow, prose gets blank lines. Mail, a list or a poem in which nothing changed is left alone.
-    restyle = style or (not indent and usual_lines < 2 and (any(is_new) or text.has_joins or all(prose)))
+    restyle = style or (not indent and usual_lines < 2 and (any(is_new) or text.is_reflowed or all(prose)))
     pieces = []
     for i, (space, segment) in enumerate(zip(spaces, segments, strict=True)):
-        margin = INDENT if indent and segment.text[0] not in SPEECH_OPENERS + "（" else ""
+        margin = INDENT if indent and visible[i][0] not in SPEECH_OPENERS + "（" else ""
         if is_new[i]:
             space = newline * lines + margin
         elif restyle and i in line_counts:

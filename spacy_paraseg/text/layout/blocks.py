@@ -3,14 +3,14 @@
 from itertools import pairwise
 
 from ..hints import Hints, Kind
-from ..sentences.rules import outside
-from .line_breaks import Role, Seam, as_layout
+from ..sentences.quotations import outside
+from .line_breaks import LineBreak, Role, as_layout
 from .lines import Line, read_lines
 
 
-def find_block_seams(text: str, hints: Hints, line_breaks: str) -> list[Seam]:
-    """A seam between each two lines that are not blank, given the text's blocks and the `line_breaks` setting."""
-    lines, seams = read_lines(text), []
+def find_block_line_breaks(text: str, hints: Hints, line_breaks: str) -> list[LineBreak]:
+    """The break between each two lines that are not blank, given the text's blocks and the `line_breaks` setting."""
+    lines, breaks = read_lines(text), []
     unprotected = set(outside([at for line in lines for at in (line.start, line.end - 1)], list(hints.protected)))
     for above, below in pairwise(lines):
         first, second = hints.block_at(above.start), hints.block_at(below.start)
@@ -25,8 +25,8 @@ def find_block_seams(text: str, hints: Hints, line_breaks: str) -> list[Seam]:
             role = Role.BLOCK
         else:
             role = Role.BREAK
-        seams.append(Seam(above.end, below.start, role, _glue(above, below, role)))
-    return seams
+        breaks.append(LineBreak(above.end, below.start, role, _separator(above, below, role)))
+    return breaks
 
 
 def _is_deliberate(text: str, above: Line, below: Line) -> bool:
@@ -35,7 +35,7 @@ def _is_deliberate(text: str, above: Line, below: Line) -> bool:
     return is_hard or "\u3000" in below.indent or (above.is_finished and below.is_marked)
 
 
-def _glue(above: Line, below: Line, role: Role) -> str:
+def _separator(above: Line, below: Line, role: Role) -> str:
     if role in (Role.BREAK, Role.BLOCK):
         return "\n"
     is_latin = above.text[-1].isascii() and below.text[0].isascii()

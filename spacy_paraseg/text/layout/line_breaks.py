@@ -7,7 +7,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from ..marks import COMMAS, SPEAKER, SPEECH_CLOSERS, SPEECH_OPENERS, is_finished, is_structure
-from ..sentences.rules import find_quotations, outside
+from ..sentences.quotations import find_quotations, outside
 from .lines import Line, read_lines
 from .wrapping import find_wraps
 
@@ -32,20 +32,20 @@ class Role(Enum):
     BLOCK = "stays, inside a block such as a table"
 
 
-class Seam(NamedTuple):
+class LineBreak(NamedTuple):
     """The stretch between two lines, and what replaces it in the clean text."""
 
     start: int
     end: int
     role: Role
-    glue: str
+    separator: str
 
 
-def find_seams(text: str, line_breaks: str) -> list[Seam]:
+def find_line_breaks(text: str, line_breaks: str) -> list[LineBreak]:
     """Judge the break between each two lines that are not blank."""
     lines = read_lines(text)
     if line_breaks == "keep" or len(lines) < 2:
-        return [Seam(above.end, below.start, Role.BREAK, "\n") for above, below in pairwise(lines)]
+        return [LineBreak(above.end, below.start, Role.BREAK, "\n") for above, below in pairwise(lines)]
     end = lines[-1].end
     lines, wraps = find_wraps(lines)
     roles = [Role.WRAP if wrapped else Role.BREAK for wrapped in wraps]
@@ -55,12 +55,12 @@ def find_seams(text: str, line_breaks: str) -> list[Seam]:
         _join_sentence_runs(lines, roles)
     wrapped = [line for line, is_wrapped in zip(lines, wraps, strict=False) if is_wrapped]
     width = (mode(line.chars for line in wrapped), mode(line.columns for line in wrapped)) if wrapped else (0, 0)
-    seams = [
-        Seam(above.end, below.start, role, _glue(text, above, below, role, width))
+    breaks = [
+        LineBreak(above.end, below.start, role, _separator(text, above, below, role, width))
         for (above, below), role in zip(pairwise(lines), roles, strict=True)
     ]
-    # The last page's number has no line below it, so its seam runs to the end of the text.
-    return seams if lines[-1].end == end else [*seams, Seam(lines[-1].end, end, Role.WRAP, "")]
+    # The last page's number has no line below it, so its break runs to the end of the text.
+    return breaks if lines[-1].end == end else [*breaks, LineBreak(lines[-1].end, end, Role.WRAP, "")]
 
 
 def _join_sentence_runs(lines: list[Line], roles: list[Role]) -> None:
@@ -103,7 +103,7 @@ def as_layout(line: Line, role: Role) -> Role:
     return Role.WRAP if unfinished else Role.PAUSE
 
 
-def _glue(text: str, above: Line, below: Line, role: Role, width: tuple[int, int]) -> str:
+def _separator(text: str, above: Line, below: Line, role: Role, width: tuple[int, int]) -> str:
     if role is Role.BREAK:
         return "\n"
     if role is Role.PAUSE and not above.is_finished:

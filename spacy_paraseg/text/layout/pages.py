@@ -1,7 +1,7 @@
 """Which lines are a page's furniture: its number, and its running header or footer."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, takewhile
 from typing import NamedTuple
@@ -14,14 +14,18 @@ _LABELLED = (
     r"\d{1,4}(?: ?[/／] ?\d{1,4})? ?(?:ページ|頁)|\d{1,4} ?[/／] ?\d{1,4}"
     r"|(?i:page|p\.|ページ) ?\d{1,4}(?: ?(?:/|of) ?\d{1,4})?"
 )
-# A title may share the line. A bare number must then stand well apart, unlike that of 図 1.
+# A title may share the line. These numbers are labelled, or stand well apart from it, unlike that of 図 1.
 _PAGE_NUMBER = re.compile(
-    rf"^(?:{_DASHED}|{_LABELLED}|\d{{1,4}}(?=   |$))|(?:{_DASHED}|{_LABELLED}|(?<=   )\d{{1,4}})$"
+    rf"^(?:{_DASHED}|{_LABELLED}|\d{{1,4}}(?=\s{{3}}|$))|(?:{_DASHED}|{_LABELLED}|(?<=\s{{3}})\d{{1,4}})$"
 )
 # A story's sections are numbered in these ways too.
 _AMBIGUOUS = re.compile(rf"{_DASHED}|\d+")
 _DIGITS = re.compile(r"\d+")
-_MAX_CHARS = 200
+_MAX_CHARS, _MAX_DIGITS = 200, 4
+# A series of titles with any other number is furniture if this share of it stands where pages end.
+_AT_PAGE_END_SHARE = 0.4
+# A line is full if it has this share of the width of the longest nearby.
+_FULL_SHARE = 0.85
 # How many lines from a page's edge or number its titles can stand.
 _REACH = 2
 _STEPS = (-2, -1, 1, 2)
@@ -38,7 +42,7 @@ class _Form(NamedTuple):
 def find_furniture(lines: Sequence[Line]) -> dict[int, bool]:
     """The lines that look like furniture, each with whether that is sure."""
     turns = [i + 1 for i, line in enumerate(lines) if line.ends_page]
-    numbers = _find_numbers(lines, has_turns=bool(turns))
+    numbers = _find_numbers(lines, has_turns=bool(turns)) | _find_numbered_titles(lines, turns)
     if not numbers and not turns:
         return {}
     # An edge is a line and a direction, away from the page's turn or number.
@@ -69,6 +73,37 @@ def _find_numbers(lines: Sequence[Line], *, has_turns: bool) -> dict[int, bool]:
         elif not form.title and (turns or not text.isdigit() or any(line.after_blank for line in around)):
             at_turn[i] = turns
     return {i: turns or forms[i] in proven for i, turns in at_turn.items()}
+
+
+def _find_numbered_titles(lines: Sequence[Line], turns: list[int]) -> dict[int, bool]:
+    """Titles that recur with a rising number anywhere in them, and stand at page ends, unlike 手順 1 and 手順 2."""
+    lines_by_title: dict[str, dict[int, int]] = defaultdict(dict)
+    for i, line in enumerate(lines):
+        for number in _DIGITS.finditer(line.text) if _is_label(line) else ():
+            title = "".join((line.text[: number.start()] + line.text[number.end() :]).split())
+            if title and len(number[0]) <= _MAX_DIGITS:
+                lines_by_title[title][i] = int(number[0])
+    beside_turns = {i + step for i in turns for step in (-1, 0)}
+    found = {}
+    for numbers in lines_by_title.values():
+        values = set(numbers.values())
+        series = [i for i, value in numbers.items() if any(value + step in values for step in _STEPS)]
+        # Numbered lines close together are a list's or a table's.
+        series = [i for i in series if not any(i + step in numbers for step in _STEPS)]
+        at_turns = len(beside_turns.intersection(series))
+        interrupting = sum(_follows_a_wrapped_line(lines, i) for i in series)
+        enough = _AT_PAGE_END_SHARE * len(series)
+        if interrupting >= enough or at_turns >= max(enough, _AT_PAGE_END_SHARE * len(turns), 2):
+            found |= dict.fromkeys(series, True)
+    return found
+
+
+def _follows_a_wrapped_line(lines: Sequence[Line], i: int) -> bool:
+    """Whether the line above is unfinished, and is about as long as the longest nearby."""
+    if i == 0 or lines[i - 1].is_finished:
+        return False
+    full = _FULL_SHARE * max(line.printed_columns for line in lines[max(i - 4, 0) : i + 4] if line is not lines[i])
+    return lines[i - 1].printed_columns >= full and not lines[i - 1].is_marked
 
 
 def _find_titles(lines: Sequence[Line], numbers: dict[int, bool], edges: list[range]) -> dict[int, bool]:

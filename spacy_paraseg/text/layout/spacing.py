@@ -15,7 +15,7 @@ _SIGN = re.compile("[ \u3000][ぁ-ん][ \u3000][\u3001-\u9fff]")
 _SPACE, _WIDE_SPACE = 0x20, 0x3000
 
 
-def close_up(text: str) -> Edit | None:
+def remove_ocr_spaces(text: str) -> Edit | None:
     """Remove the spaces between characters, if the text has them. Those between Latin words stay."""
     if not _SIGN.search(text):
         return None

@@ -1,23 +1,15 @@
 """Where sentences start, by rule."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 import regex
 
-from ..marks import CLOSERS, COMMAS, NEVER_FIRST, OPENERS, SPEECH_CLOSERS, SPEECH_OPENERS, STOPS, TRAILER
+from ..marks import CLOSERS, COMMAS, NEVER_FIRST, SPEECH_OPENERS, STOPS, TRAILER
 from ..tokens.tokens import Tokens
+from .quotations import Range, outside
 
-Range = tuple[int, int]
-
-# Brackets further apart than this are taken for two strays.
-MAX_ASIDE_CHARS, MAX_SPEECH_CHARS = 500, 30_000
 _MIN_UTTERANCE_CHARS = 8
-
-_BRACKET = re.compile(rf'[{re.escape(OPENERS + CLOSERS)}"\n]')
-_ALIKE = dict(zip("｢｣()[]", "「」（）［］", strict=True))
-_OPENER_OF = {closer: _ALIKE.get(opener, opener) for closer, opener in zip(CLOSERS + '"', OPENERS + '"', strict=True)}
 
 _STOP = re.compile(rf"[{STOPS}.][{STOPS}.{re.escape(CLOSERS)}]*")
 _PARTICLE_LETTERS = "のをがはへもやにとかなだで"
@@ -44,44 +36,22 @@ _CREDIT_SIGN = re.compile(
 _SENTENCE_MARK = re.compile(rf"[{STOPS}{COMMAS}…―]")
 
 
-def find_quotations(text: str) -> list[Range]:
-    """The outermost bracketed spans. Brackets with no partner on their line open nothing."""
-    spans: list[Range] = []
-    opened: dict[str, list[int]] = {}
-    for match in _BRACKET.finditer(text):
-        mark, at = _ALIKE.get(match[0], match[0]), match.start()
-        if mark == "\n":
-            opened.clear()
-        elif waiting := opened.get(_OPENER_OF.get(mark, "")):
-            start = waiting.pop()
-            if at - start <= (MAX_SPEECH_CHARS if mark in SPEECH_CLOSERS + "”" else MAX_ASIDE_CHARS):
-                while spans and spans[-1][1] > start:
-                    start = min(start, spans.pop()[0])
-                spans.append((start, at + 1))
-        else:
-            opened.setdefault(mark, []).append(at)
-    return spans
-
-
-def outside(offsets: Iterable[int], spans: list[Range]) -> list[int]:
-    """The offsets that are not strictly inside one of the ordered, disjoint spans."""
-    if not spans:
-        return list(offsets)
-    ends = [end for _, end in spans]
-    return [at for at in offsets if (i := bisect_right(ends, at)) == len(spans) or spans[i][0] >= at]
-
-
 def starts_after_stops(text: str, tokens: Tokens, quotations: list[Range]) -> list[int]:
     """Where a sentence follows a full stop that is not in one of the quotations."""
     stops = {stop.start(): stop for stop in _STOP.finditer(text)}
-    plain, ends = [], []
+    quotation_starts = {start for start, _ in quotations}
+    starts, ends = [], []
     for at in outside(stops, quotations):
         if _PLAIN_STOP.match(text, at):
-            plain.append(at + 1)
+            starts.append(at + 1)
         elif _is_full_stop(text, stops[at]):
-            ends.append(stops[at].end())
-    ends = outside(ends, [url.span() for url in _URL.finditer(text)]) if ends else ends
-    return plain + [start for end in ends if can_start(text, tokens, start := _skip_trailer(text, end))]
+            # In 。”…”, a mark that looks like a closer opens the next sentence.
+            ends.append(min(quotation_starts.intersection(range(*stops[at].span())), default=stops[at].end()))
+    for end in outside(ends, [url.span() for url in _URL.finditer(text)]) if ends else ():
+        start = _skip_trailer(text, end)
+        if start in quotation_starts or can_start(text, tokens, start):
+            starts.append(start)
+    return starts
 
 
 def starts_around_speech(text: str, tokens: Tokens, quotations: list[Range], starts: set[int]) -> Iterator[int]:

@@ -13,7 +13,7 @@ from ..layout.line_breaks import Role
 from ..marks import ADDRESS, HIRAGANA
 from ..tokens.tokens import Tokens
 from . import rules, unpunctuated
-from .rules import Range
+from .quotations import Range, find_quotations, outside
 from .unpunctuated import Clauses
 
 #: Gives the log-odds that a sentence starts with each clause.
@@ -29,7 +29,7 @@ def find_starts(
     cleaned: CleanText, tokens: Tokens, hints: Hints, score_clauses: ClauseScorer | None
 ) -> tuple[list[int], Ints]:
     """The clean offsets at which sentences start, and those at which the ones that lack a full stop end."""
-    text, quotations, blocks = cleaned.text, rules.find_quotations(cleaned.text), _whole_blocks(cleaned, hints)
+    text, quotations, blocks = cleaned.text, find_quotations(cleaned.text), _whole_blocks(cleaned, hints)
     protected = cleaned.from_source(np.array(hints.protected, np.int64)).tolist() if hints.protected else []
     forbidden = [quotations, _spans(_QUOTED_MAIL, text), blocks, protected]
     lines = [at for at in cleaned.line_starts(Role.PAUSE) if rules.can_start(text, tokens, at)]
@@ -83,5 +83,5 @@ def _spans(pattern: re.Pattern[str], text: str) -> list[Range]:
 
 def _outside_all(offsets: Collection[int], forbidden: list[list[Range]]) -> list[int]:
     for spans in forbidden:
-        offsets = rules.outside(offsets, spans)
+        offsets = outside(offsets, spans)
     return list(offsets)
