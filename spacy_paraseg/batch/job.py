@@ -1,4 +1,7 @@
-"""Converting a batch of records. A job holds only plain values, so any process or machine can run it."""
+"""Converting a batch of records. A job holds only plain values, so any process or machine can run it.
+
+What needs spaCy is imported late, so that a process that only hands batches to workers starts and stops quickly.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..formats import jsonl
 from ..formats.registry import FORMATS
-from ..formats.writers import write
 from .records import Record
 
 if TYPE_CHECKING:
@@ -60,7 +62,7 @@ class Job:
         return outcomes
 
     def _splitter(self) -> Splitter:
-        """Each process loads the model once. One that only hands batches to workers never imports spaCy."""
+        """The model is cached, so each process loads it once."""
         from ..api import Splitter
 
         return Splitter(**self.options)
@@ -89,6 +91,8 @@ class Job:
         if self.to == "jsonl":
             text = jsonl.write_record(document.line, document.keys, record.line or record.source.name, division)
         else:
+            from ..formats.writers import write
+
             text = write(division, self.to, self.style)
         # JSON can hold half of a surrogate pair, which goes back out as the same escape.
         return Outcome(text.encode("utf-8", "backslashreplace"))

@@ -8,13 +8,11 @@ from itertools import groupby
 
 from ..formats.files import STANDARD, standard_output, write_whole
 from ..formats.manifest import Manifests
-from ..formats.writers.html import HEAD
 from .inputs import Input
 from .job import Outcome
 from .records import Record
 from .targets import Target
 
-_OPENING = {"html": HEAD.encode()}
 _BETWEEN_DOCUMENTS = {"text": b"\n\n", "markdown": b"\n---\n\n"}
 
 
@@ -57,7 +55,7 @@ class Outputs:
 
     def _chunks(self, results: Iterable[tuple[Record, Outcome]], target: Target | None) -> Iterator[bytes]:
         """The bytes of one output. A marker gives an empty chunk, which is a good time to flush."""
-        separator = _OPENING.get(self.to, b"")
+        separator = _page_head() if self.to == "html" else b""
         written_before, failed_before, would_lose_input = self.written, self.failed, False
         for record, (output, error) in results:
             if error:
@@ -76,3 +74,10 @@ class Outputs:
             if not is_empty:
                 self.warn(f"{target.path}: not written, since part of its input would be lost")
             raise _IncompleteError
+
+
+def _page_head() -> bytes:
+    # The writers import spaCy, which this process may not otherwise need.
+    from ..formats.writers.html import HEAD
+
+    return HEAD.encode()

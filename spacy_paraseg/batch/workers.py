@@ -11,12 +11,10 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from .job import Job, Outcome
 from .records import Record, in_batches
-
-if TYPE_CHECKING:
-    from .job import Job, Outcome
 
 type Results = Generator[tuple[Record, Outcome]]
 

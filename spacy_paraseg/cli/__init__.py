@@ -35,14 +35,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if sys.stdout:
             sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
+        # The pipe's reader has closed it, as `head` does. Python would raise again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except KeyboardInterrupt:
         return 130
     except (OSError, ValueError, ImportError) as error:
         cause = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
-        # An error in a config goes on to print all of it.
+        # spaCy appends the whole config to an error about it.
         cause = cause.partition("\n{'")[0].expandtabs(1)
         print("paraseg:", " ".join(filter(None, map(str.strip, cause.splitlines()))), file=sys.stderr)
         return 1

@@ -1,4 +1,4 @@
-"""Checks on the arguments that several commands take."""
+"""argparse types that validate the arguments that several commands take."""
 
 import argparse
 

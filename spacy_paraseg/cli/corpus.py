@@ -1,4 +1,4 @@
-"""What the commands that read a corpus share."""
+"""Arguments and logging for the commands that read a corpus."""
 
 import argparse
 import logging
@@ -22,13 +22,13 @@ def add_split_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=not_empty,
         metavar="PATH",
-        help="text to judge by; by default a fifth is held out",
+        help="text to evaluate on; by default a fifth is held out",
     )
     add("--seed", type=int, metavar="N", help="decides every random choice; 0 by default")
 
 
 def show_progress() -> None:
-    """Our log's lines go to standard error, bare."""
+    """Send the package's log messages to standard error, with no prefix."""
     logger = logging.getLogger("spacy.paraseg")
     logger.handlers, logger.propagate = [logging.StreamHandler(sys.stderr)], False
     logger.setLevel(logging.INFO)

@@ -1,4 +1,4 @@
-"""What the commands that divide a text share."""
+"""Arguments for the commands that divide a text."""
 
 import argparse
 from dataclasses import fields
@@ -27,7 +27,7 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def given_settings(options: argparse.Namespace) -> dict[str, Any]:
-    """They are checked here, so that a mistake doesn't wait for spaCy."""
+    """Return the settings that the command line gives. They are validated here, before spaCy's slow import."""
     settings = {field.name: value for field in fields(Settings) if (value := getattr(options, field.name)) is not None}
     Settings(**settings)
     return settings

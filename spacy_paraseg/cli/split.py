@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
+from ..batch.cluster import run_on_cluster
 from ..batch.inputs import INPUT_FORMATS, Input, find_inputs
+from ..batch.job import Job
+from ..batch.outputs import Outputs
 from ..batch.records import Record, read_records
 from ..batch.targets import OUTPUT_FORMATS, find_targets, format_to_write
 from ..batch.workers import Results, run_here, run_in_processes
@@ -59,9 +62,6 @@ def run(options: argparse.Namespace) -> int:
         for record in read_records(source, options.encoding, source in targets and targets[source].is_in_place)
     )
 
-    # Imported late, so that help and mistakes don't wait for the writers' libraries.
-    from ..batch.outputs import Outputs
-
     outputs = Outputs(to, _warn)
     with closing(_start_job(options, records, to)) as results:
         if sys.stderr.isatty() and (output or not os.isatty(1)):
@@ -76,9 +76,6 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _start_job(options: argparse.Namespace, records: Iterable[Record], to: str) -> Results:
-    from ..batch.cluster import run_on_cluster
-    from ..batch.job import Job
-
     arguments = given_settings(options) | {name: getattr(options, name) for name in ("model", "topics", "method")}
     if options.scheduler:
         # A worker has another working folder.

@@ -9,22 +9,22 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import IO
 
-from ..formats.files import MAX_DOCUMENT_BYTES, TOO_LONG, decompressed, read_text
+from ..formats.files import MAX_DOCUMENT_BYTES, TOO_LONG, decompressed, read_bytes
 from ..formats.folders import files_below, is_hidden
 from ..formats.manifest import Manifests
 from ..formats.readers.aozora import is_aozora
-from ..formats.registry import CORPUS_FORMATS, extension, extensions_of
+from ..formats.registry import CORPUS_FORMATS, FORMATS, extension, extensions_of
 from ..models.progress import logger
 from ..text.view import check_length
 from .document import Document
 from .records import read_docbin, read_jsonl
-from .texts import is_article, read_article, read_markdown, read_plain, read_work
+from .texts import is_article, read_article, read_document
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
@@ -139,19 +139,21 @@ def _members(file: Path) -> Iterator[tuple[PurePath, IO[bytes]]]:
             yield from ((PurePath(member.name), s) for member in wanted if (s := tape.extractfile(member)))
 
 
-def _read(name: PurePath, content: io.BufferedIOBase, format: str | None, encoding: str | None) -> Iterator[Document]:
-    kind = format or _format_of(name)
+def _read(name: PurePath, stream: io.BufferedIOBase, format: str | None, encoding: str | None) -> Iterable[Document]:
+    kind = format or _format_of(name) or "text"
     if kind == "jsonl":
-        return read_jsonl(content, encoding)
+        return read_jsonl(stream, encoding)
     if kind == "docbin":
-        return read_docbin(content)
-    text = read_text(content, encoding)
-    check_length(text)
-    if not format and kind != "markdown":
-        kind = "livedoor" if is_article(text) else "aozora" if is_aozora(text) else "text"
-    if kind == "livedoor":
-        return iter([read_article(text, genre=re.sub(r"-\d+$", "", name.stem))])
-    return iter([{"markdown": read_markdown, "aozora": read_work}.get(kind or "", read_plain)(text)])
+        return read_docbin(stream)
+    content = FORMATS[kind].decode(read_bytes(stream), encoding)
+    if isinstance(content, str):
+        check_length(content)
+        # These two share the extension of plain text.
+        if kind == "text" and not format:
+            kind = "livedoor" if is_article(content) else "aozora" if is_aozora(content) else "text"
+        if kind == "livedoor":
+            return [read_article(content, genre=re.sub(r"-\d+$", "", name.stem))]
+    return [read_document(content, kind)]
 
 
 @contextmanager

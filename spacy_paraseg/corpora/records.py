@@ -15,12 +15,11 @@ from ..formats.jsonl import format_of_record, parse_json, read_lines
 from ..pipeline.attributes import PARAGRAPHS, TOPICS
 from ..text.view import check_length
 from .document import Document, Section, one_line
-from .texts import read_markdown, read_plain, read_work
+from .texts import read_document, read_plain
 
 _EXPECTED = 'expected JSON with "text", or with "sections" that each have a list of "paragraphs"'
 _NOT_DOCBIN = "not a DocBin that can be read"
-_TEXT_READERS = {"text": read_plain, "markdown": read_markdown, "aozora": read_work}
-# A DocBin of real text expands about tenfold.
+# Far more than a DocBin of real text does.
 _MAX_EXPANSION = 100
 _BLOCK_BYTES = 1 << 14
 
@@ -40,8 +39,7 @@ def read_jsonl(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[Docu
 
 def _record(record: Any) -> Document:
     if "sections" not in record:
-        check_length(record["text"])
-        document = _TEXT_READERS[format_of_record(record)](record["text"])
+        document = read_document(record["text"], format_of_record(record))
         sections = [section._replace(label=_label(record)) for section in document.sections]
     else:
         sections = [Section(_paragraphs(section), _label(section) or _label(record)) for section in record["sections"]]

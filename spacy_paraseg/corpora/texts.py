@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..formats.readers import markdown
+from ..formats.readers import markdown, read
 from ..formats.readers.aozora import read_work_lines
+from ..formats.registry import CORPUS_FORMATS
 from ..text.hints import Kind
 from ..text.layout.clean import CleanText, clean
 from ..text.layout.headings import classify
 from ..text.layout.line_breaks import MIN_SENTENCE_SHARE, is_one_sentence
 from ..text.marks import is_finished
-from .document import Document
+from ..text.view import check_length
+from .document import Document, one_line
 
 _NOTE_FENCE = re.compile(r"(?m)^:{3,}.*")
 _INDENTED_START = re.compile("\n(?=[\u3000「『])")
@@ -19,6 +21,25 @@ _LATIN_LINE_BREAK = re.compile(r"(?<=[!-~])\n(?=[!-~])")
 _LIVEDOOR_HEAD = re.compile(r"\s*https?://news\.livedoor\.com/\S*\s+\d{4}-\d\d-\d\dT\S+\s+.*")
 _LIVEDOOR_HEADING = re.compile("[■●◆□◎]|【[^】]*】$")
 _LIVEDOOR_LINKS = re.compile(r"[■【]\s?関連")
+
+
+def read_document(content: str | bytes, format: str) -> Document:
+    """One document in a format that training reads. Its reader's blocks, if it gives any, are the paragraphs."""
+    if format not in CORPUS_FORMATS:
+        raise ValueError(f"{format} does not show an author's paragraphs, so it is not read as a corpus")
+    # Training takes Markdown without its markup, and each line of Aozora as a paragraph.
+    if isinstance(content, str) and format in ("markdown", "aozora"):
+        check_length(content)
+        return read_markdown(content) if format == "markdown" else read_work(content)
+    text, hints, _ = read(content, format)
+    if not hints.blocks:
+        return read_plain(text)
+    ends = [*(block.start for block in hints.blocks[1:]), len(text)]
+    return Document.of_blocks(
+        None if kind is Kind.HEADING else one_line(text[start:end])
+        for (start, kind), end in zip(hints.blocks, ends, strict=True)
+        if kind is not Kind.ITEM
+    )
 
 
 def read_plain(text: str) -> Document:

@@ -8,7 +8,8 @@ _PIPELINE_FILES = {"meta.json", "config.cfg"}
 
 def files_below(folder: Path) -> list[Path]:
     """Return them in the same order on every machine. Hidden files and saved spaCy pipelines are left out."""
-    found, seen = [], set()
+    found: list[Path] = []
+    seen: set[Path] = set()
     for parent, folders, names in os.walk(folder, onerror=_raise, followlinks=True):
         # A link may lead back to a folder above it.
         real = Path(parent).resolve()

@@ -1,4 +1,4 @@
-"""What a reader gives."""
+"""The result of reading one document."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,9 @@ from .transcripts.timeline import Timeline
 
 
 class Reading(NamedTuple):
-    #: The input itself or, for a transcript or an Aozora file, the words in it. All offsets index this.
+    #: The input itself or, if its format `extracts`, the words in it. All offsets index this.
     text: str
+    #: The structure that the format shows, such as headings and pauses.
     hints: Hints = Hints()
+    #: A transcript's times and speakers.
     timeline: Timeline | None = None
