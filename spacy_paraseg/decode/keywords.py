@@ -25,6 +25,8 @@ _LABEL = re.compile(
     rf"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^{NAME_LABEL}(?!//)"
     r"|[(（\[［〔][^()（）\[\]［］〔〕\n]{1,20}[)）\]］〕](?!\([!-~])"
 )
+# In writing, 【】 marks a heading. In captions it is one more way to write a sound tag.
+_SPOKEN_LABEL = re.compile(_LABEL.pattern + "|【[^【】\n]{1,20}】")
 _HONORIFIC = re.compile("(?<=..)(?:さん|くん|ちゃん|たち|氏|等)$")
 _MAX_CHARS, _MAX_COMPOUND_CHARS, _MAX_CANDIDATES = 30, 12, 100
 _TOPIC_BITS = 25
@@ -34,8 +36,9 @@ def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Fl
     """For the topics that start at these clean offsets. `telling_power` is that of `TopicScores`."""
     text, tokens = view.clean.text, view.tokens
     nouns = _NOUN[tokens.tags].nonzero()[0]
-    if any(mark in text for mark in ":：@(（[［〔"):
-        labels = np.array([edge for label in _LABEL.finditer(text) for edge in label.span()], np.int64)
+    if any(mark in text for mark in ":：@(（[［〔【"):
+        pattern = _SPOKEN_LABEL if view.hints.is_spoken else _LABEL
+        labels = np.array([edge for label in pattern.finditer(text) for edge in label.span()], np.int64)
         nouns = nouns[labels.searchsorted(tokens.starts[nouns], side="right") % 2 == 0]
     if (looped := _find_loops(view)).any():
         nouns = nouns[~looped[view.starts.searchsorted(tokens.starts[nouns], side="right") - 1]]

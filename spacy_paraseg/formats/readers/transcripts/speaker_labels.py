@@ -76,6 +76,7 @@ def _parse_label(text: str) -> Label | None:
 
 
 def _parse_colon_label(text: str) -> Label | None:
+    """Return the start of `text` if it has the form `name:`."""
     match = _COLON_LABEL.match(text)
     if not match or _SOUND_TAGS.fullmatch(match[1]):
         return None
@@ -87,14 +88,16 @@ def _parse_colon_label(text: str) -> Label | None:
 
 
 def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning], cue_count: int) -> set[str]:
-    """Return the names that are speakers, supposing that the file labels its speakers at all."""
+    """Return the names that are speakers, supposing that the file labels its speakers at all.
+
+    `uses` has every occurrence of each name, and `meanings` what its words suggest.
+    """
     # A meeting tool puts a display name, which may be any words, and ": " before every cue.
     is_export = sum(label.style == ": " for labels in uses.values() for label in labels) == cue_count
     candidates = [name for name in uses if not _is_speech(uses[name], meanings[name], is_export)]
-    established = {name for name in candidates if len(uses[name]) > 1 or meanings[name] is Meaning.NAME}
-    styles = Counter(
-        label.style for name in candidates if name in established or not established for label in uses[name]
-    )
+    # Personal names and recurring labels show how the file writes its speakers. The others are compared with them.
+    established = [name for name in candidates if len(uses[name]) > 1 or meanings[name] is Meaning.NAME]
+    styles = Counter(label.style for name in established or candidates for label in uses[name])
     usual_style = max(styles, key=styles.__getitem__, default=None)
     kinds = {meanings[name] for name in established}
     uses_names = bool(kinds - {Meaning.ROLE}) and kinds.isdisjoint(_COMMON_NOUNS)
@@ -104,7 +107,7 @@ def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning],
             # A typist may mix : and ：.
             is_colon = not {usual_style, uses[name][0].style} & {_SQUARE, _ROUND}
             return meanings[name] is Meaning.NAME and (is_colon or len(uses[name]) > 1)
-        if name in established:
+        if len(uses[name]) > 1:
             return True
         # Among names, a noun that occurs once names a field, as in 注意：床が滑ります or 担当者：山田.
         if meanings[name] is Meaning.ROLE:
@@ -130,6 +133,7 @@ def _is_speech(labels: list[Label], meaning: Meaning, is_export: bool) -> bool:
 
 
 def _has_only_values(labels: list[Label]) -> bool:
+    """Whether each label is followed by something like a field's value, such as 三月末, and not by a sentence."""
     return all(_VALUE_END.search(label.speech) for label in labels)
 
 

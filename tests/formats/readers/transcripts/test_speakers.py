@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_paraseg import render
+from spacy_paraseg import render, split
 
 NAMES = [
     "山田はるか",
@@ -72,6 +72,15 @@ def test_what_only_looks_like_a_label_stays_with_the_speaker_before(turns, cues,
 def test_a_sound_tag_is_no_speaker(turns, cues, tags, middle):
     texts = [tags[0] + "雨です。", *middle, tags[1] + "風です。"]
     assert turns(cues(texts, "srt"), "srt") == [(None, "".join(texts))]
+
+
+@pytest.mark.parametrize("tag", ["（拍手）", "[音楽]", "【拍手】"])
+def test_a_captions_sound_tag_is_never_a_keyword(cues, articles, tag):
+    texts = [tag + sentence for sentence in articles[0].split("。")]
+    (topic,) = split(cues(texts, "srt"), format="srt", model="hmm", count=1)
+    assert topic.text.count(tag) == len(texts)
+    assert topic.keywords
+    assert not any(word in tag for word in topic.keywords)
 
 
 def test_a_file_may_label_only_the_start_of_each_turn(turns, cues):
