@@ -42,7 +42,7 @@ def reason_to_skip(error_message):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
-    """A module or a folder that imports a missing optional package is skipped."""
+    """A module that imports a missing optional package is skipped."""
     report = yield
     if report.failed and (reason := reason_to_skip(report.longreprtext.splitlines()[-1])):
         report.outcome, report.longrepr = "skipped", (str(collector.path), 1, reason)

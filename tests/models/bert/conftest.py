@@ -1,4 +1,7 @@
 import pytest
+
+pytest.importorskip("spacy_transformers")
+
 import spacy
 import torch
 from spacy.util import fix_random_seed
