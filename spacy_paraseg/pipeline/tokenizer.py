@@ -3,8 +3,8 @@
 import re
 from array import array
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice, zip_longest
-from sys import intern
+from dataclasses import dataclass
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -24,9 +24,22 @@ from ..text.tokens import sudachi
 NAME = "spacy_paraseg.Tokenizer.v1"
 MAX_TOKEN_CHARS = 40
 _LEAN_FIELDS = ("pos", "normalized_form", "dictionary_form")
+_LEAN_ATTRIBUTES = ["TAG", "LEMMA", "NORM"]
+_ATTRIBUTES = [*_LEAN_ATTRIBUTES, "MORPH"]
 _SPACE_TAG = "空白"
 _JOINED_STOP = re.compile(rf"[{STOPS}][\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]+")
 _INNER_BREAK = re.compile(rf"\s|{_JOINED_STOP.pattern}")
+
+
+@dataclass(slots=True)
+class _Word:
+    surface: str
+    tag: str
+    #: The hash of the surface.
+    orth: int
+    #: The hashes of `_ATTRIBUTES` or `_LEAN_ATTRIBUTES`, packed as one row of the array for `Doc.from_array`.
+    attributes: bytes
+    sub_tokens: list[list[DetailedToken]] | None
 
 
 class Tokenizer(DummyTokenizer):
@@ -45,99 +58,113 @@ class Tokenizer(DummyTokenizer):
         self.split_mode = split_mode
         self.lean = lean
         self.max_token_chars = max_token_chars
+        #: Dictionary words by surface and Sudachi's word id. Like the vocab, it grows with each new word.
+        self._cache: dict[tuple[str, int], _Word] = {}
 
     def __call__(self, text: str) -> Doc:
         """Return the text as a Doc with tags, parts of speech, lemmas and norms."""
         # A Doc can't hold half of a surrogate pair. Raise now, or it would be silently replaced.
         text.encode()
-        builder = _DocBuilder(self.vocab)
-        parts_of_speech = sudachi.parts_of_speech()
-        chunks = sudachi.analyse(text, self.split_mode, _LEAN_FIELDS if self.lean else None)
-        morphs: dict[int, int] = {}
-        sub_tokens: dict[int, list[list[DetailedToken]] | None] = {}
-        whitespace = ""
-        for morpheme in chain.from_iterable(morphemes for _, morphemes in chunks):
-            surface = morpheme.surface()
-            if not (stripped := surface.strip()):
-                whitespace += surface
-                continue
-            if whitespace:
-                builder.add_whitespace(whitespace)
-                whitespace = ""
-            tag = parts_of_speech[morpheme.part_of_speech_id()].tag
-            # Sudachi takes rare spaces, such as U+2028, for part of a word, and lets a joiner tie 。 to 「.
-            is_odd = stripped != surface or (len(surface) > 2 and _INNER_BREAK.search(surface))
-            if is_odd or len(surface) > self.max_token_chars:
-                for piece in _divide(surface, self.max_token_chars):
-                    builder.add(piece, _SPACE_TAG if piece.isspace() else tag, piece, piece)
-                continue
-            if not self.lean:
-                morphs[len(builder.words)] = self.vocab.morphology.add(_features(morpheme))
-                sub_tokens[len(builder.words)] = _sub_tokens(morpheme, self.split_mode)
-            builder.add(surface, tag, morpheme.dictionary_form() or surface, morpheme.normalized_form())
-        builder.add_whitespace(whitespace)
-        doc = builder.build()
-        if not self.lean:
-            no_features = self.vocab.morphology.add("")
-            column: Any = np.array([morphs.get(i, no_features) for i in range(len(doc))], np.uint64)
-            doc.from_array(["MORPH"], column)
-            if self.split_mode != "A":
-                doc.user_data["sub_tokens"] = [sub_tokens.get(i) for i in range(len(doc))]
+        words, spaces = self._read_words(text)
+        doc = Doc(self.vocab, words=[word.orth for word in words], spaces=spaces)
+        packed = bytearray()
+        for word in words:
+            packed += word.attributes
+        names: Any = _LEAN_ATTRIBUTES if self.lean else _ATTRIBUTES
+        attributes: Any = np.frombuffer(packed, np.uint64).reshape(len(words), len(names))
+        doc.from_array(names, attributes)
+        universal_tags: Any = np.fromiter(_universal_tags(words), np.uint64, len(words))
+        doc.from_array(["POS"], universal_tags)
+        if not self.lean and self.split_mode != "A":
+            doc.user_data["sub_tokens"] = [word.sub_tokens for word in words]
         return doc
 
     def score(self, examples: Iterable[Example]) -> dict[str, Any]:
         """Return spaCy's scores for the examples' tokenisation."""
         return Scorer.score_tokenization(examples)
 
+    def _read_words(self, text: str) -> tuple[list[_Word], list[bool]]:
+        """Return the Doc's tokens, and whether a space follows each."""
+        words: list[_Word] = []
+        followed_by_space: list[int] = []
 
-class _DocBuilder:
-    """Collects tokens in columns, since setting attributes on each Token is several times slower."""
+        def add_whitespace(run: str) -> None:
+            """As in spaCy, one space belongs to the word before it, and any other whitespace is a token."""
+            if words and run.startswith(" "):
+                followed_by_space.append(len(words) - 1)
+                run = run[1:]
+            if run:
+                words.append(self._fragment(run, _SPACE_TAG))
 
-    def __init__(self, vocab: Vocab) -> None:
-        self.vocab = vocab
-        self.words: list[str] = []
-        self._tags: list[str] = []
-        self._lemmas = array("Q")
-        self._norms = array("Q")
-        self._followed_by_space: list[int] = []
-        self._add_string = vocab.strings.add
-
-    def add(self, word: str, tag: str, lemma: str, norm: str) -> None:
-        # Interning keeps one copy of each word of a long text.
-        self.words.append(intern(word))
-        self._tags.append(tag)
-        self._lemmas.append(lemma_hash := self._add_string(lemma))
-        self._norms.append(lemma_hash if norm == lemma else self._add_string(norm))
-
-    def add_whitespace(self, whitespace: str) -> None:
-        """As in spaCy, one space belongs to the word before it, and any other whitespace is a token."""
-        if self.words and whitespace.startswith(" "):
-            self._followed_by_space.append(len(self.words) - 1)
-            whitespace = whitespace[1:]
-        if whitespace:
-            self.add(whitespace, _SPACE_TAG, whitespace, whitespace)
-
-    def build(self) -> Doc:
-        spaces = [False] * len(self.words)
-        for i in self._followed_by_space:
+        # Docs must not share sub-tokens, and strings added in a memory zone are freed when it ends.
+        cache = self._cache if self.lean and not self.vocab.in_memory_zone else {}  # type: ignore[attr-defined]
+        whitespace = ""
+        for _, morphemes in sudachi.analyse(text, self.split_mode, _LEAN_FIELDS if self.lean else None):
+            for morpheme in morphemes:
+                surface = morpheme.surface()
+                if not surface.strip():
+                    whitespace += surface
+                    continue
+                if whitespace:
+                    add_whitespace(whitespace)
+                    whitespace = ""
+                key = surface, morpheme.word_id()
+                word = cache.get(key)
+                if word and len(surface) <= self.max_token_chars:
+                    words.append(word)
+                elif len(surface) > self.max_token_chars or _has_inner_break(morpheme):
+                    tag = sudachi.parts_of_speech()[morpheme.part_of_speech_id()].tag
+                    words += (self._fragment(piece, tag) for piece in _divide(surface, self.max_token_chars))
+                else:
+                    words.append(self._word(morpheme))
+                    # Only a dictionary word has an id of its own. Unknown words and joined numerals share theirs.
+                    if morpheme.dictionary_id() == 0:
+                        cache[key] = words[-1]
+        add_whitespace(whitespace)
+        spaces = [False] * len(words)
+        for i in followed_by_space:
             spaces[i] = True
-        tag_hashes = {tag: self._add_string(tag) for tag in set(self._tags)}
-        tags = np.fromiter(map(tag_hashes.get, self._tags), np.uint64)
-        universal_tags = np.fromiter(_universal_tags(self.words, self._tags), np.uint64)
-        columns: Any = np.array([tags, universal_tags, self._lemmas, self._norms], np.uint64)
-        doc = Doc(self.vocab, words=self.words, spaces=spaces)
-        return doc.from_array(["TAG", "POS", "LEMMA", "NORM"], columns.T)
+        return words, spaces
+
+    def _word(self, morpheme: Morpheme) -> _Word:
+        surface = morpheme.surface()
+        tag = sudachi.parts_of_speech()[morpheme.part_of_speech_id()].tag
+        lemma = morpheme.dictionary_form() or surface
+        features = "" if self.lean else _features(morpheme)
+        attributes = self._pack(tag, lemma, morpheme.normalized_form(), features)
+        sub_tokens = None if self.lean else _sub_tokens(morpheme, self.split_mode)
+        return _Word(surface, tag, self.vocab.strings.add(surface), attributes, sub_tokens)
+
+    def _fragment(self, surface: str, tag: str) -> _Word:
+        """Make a token of whitespace or of part of a word. It is its own lemma and norm."""
+        tag = _SPACE_TAG if surface.isspace() else tag
+        return _Word(surface, tag, self.vocab.strings.add(surface), self._pack(tag, surface, surface, ""), None)
+
+    def _pack(self, tag: str, lemma: str, norm: str, features: str) -> bytes:
+        hashes = array("Q", map(self.vocab.strings.add, (tag, lemma, norm)))
+        if not self.lean:
+            hashes.append(self.vocab.morphology.add(features))
+        return hashes.tobytes()
 
 
-def _universal_tags(words: list[str], tags: list[str]) -> Iterator[int]:
+def _universal_tags(words: list[_Word]) -> Iterator[int]:
     """Map UniDic tags to universal ones by spaCy's rules, in which a word can also decide the next word's tag."""
     decided = None
-    for word, tag, next_tag in zip_longest(words, tags, islice(tags, 1, None)):
+    for word, following in zip_longest(words, islice(words, 1, None)):
         if decided:
             universal, decided = decided, None
         else:
-            universal, decided = resolve_pos(word, tag, next_tag)
+            universal, decided = resolve_pos(word.surface, word.tag, following and following.tag)
         yield universal
+
+
+def _has_inner_break(morpheme: Morpheme) -> bool:
+    """Sudachi takes rare spaces, such as U+2028, for part of an unknown word, and lets a joiner tie 。 to 「."""
+    surface = morpheme.surface()
+    if surface != surface.strip():
+        return True
+    # A dictionary word, such as "New York", stays whole.
+    return morpheme.is_oov() and bool(_INNER_BREAK.search(surface))
 
 
 def _features(morpheme: Morpheme) -> str:

@@ -22,7 +22,7 @@ def described(doc):
 @pytest.mark.parametrize("mode", "ABC")
 def test_it_agrees_with_spacys_tokenizer(wall, mode):
     ours, theirs = blank(OURS, split_mode=mode), blank("spacy.ja.JapaneseTokenizer", split_mode=mode)
-    for text in (wall, "", " 国家公務員の a  b\n\n c……\u3000ﾊﾟﾝ 1,200円 = | その本 ", *REPEATS):
+    for text in (wall, "", " 国家公務員の a  b\n\n c……\u3000ﾊﾟﾝ 1,200円 = | その本 New York ", *REPEATS):
         assert described(ours(text)) == described(theirs(text))
         assert ours(text).user_data.get("sub_tokens") == theirs(text).user_data.get("sub_tokens")
 
@@ -73,3 +73,13 @@ def test_half_a_surrogate_pair_is_refused_and_not_replaced():
 def test_a_bad_mode_is_named():
     with pytest.raises(ValueError, match="split_mode"):
         blank(OURS, split_mode="D")
+
+
+def test_a_lean_doc_is_the_same_whatever_was_read_before(wall):
+    lean, theirs = blank(OURS, lean=True), blank("spacy.ja.JapaneseTokenizer", split_mode="C")
+    with lean.memory_zone():
+        lean(wall)
+    for text in (wall, *REPEATS) * 2:
+        assert [token[:6] for token in described(lean(text))] == [token[:6] for token in described(theirs(text))]
+    lean.tokenizer.max_token_chars = 1
+    assert max(map(len, lean(wall))) == 1
