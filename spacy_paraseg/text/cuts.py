@@ -15,7 +15,7 @@ from .view import View
 
 _COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
 _POLITE_ENDING = re.compile(POLITE_ENDING)
-_LEANS_LEFT = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
+_BOUND = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
 
 
 class Cut(IntEnum):
@@ -34,10 +34,13 @@ class Cut(IntEnum):
 
 
 def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> list[Ints]:
-    """For each range of the source, the kind of cut before each character: -1 at whitespace, or off the given edges."""
+    """For each range of the source, an array with the `Cut` before each character, or -1 where none may fall.
+
+    None falls at whitespace or, if `edges` is given, anywhere but at those source offsets.
+    """
     text, tokens, source = view.clean.text, view.tokens, view.clean.source
     kinds = np.full(len(source) + 1, Cut.GRAPHEME, np.int8)
-    phrases = tokens.starts[~_LEANS_LEFT[tokens.tags]]
+    phrases = tokens.starts[~_BOUND[tokens.tags]]
     after_polite = [rules.skip_space(text, ending.end()) for ending in _POLITE_ENDING.finditer(text)]
     for kind, offsets in (
         (Cut.WORD, tokens.starts),
@@ -58,7 +61,7 @@ def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> 
 
 
 def _demote(text: str, kinds: NDArray[np.int8]) -> None:
-    """Rank down the places that would strand punctuation or break a character as it is seen."""
+    """Lower the rank of the cuts that would strand punctuation or split a grapheme."""
     characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1")
     kinds[np.isin(characters, list(NEVER_FIRST))] = Cut.BEFORE_PUNCTUATION
     kinds[1:][np.isin(characters[:-1], list(OPENERS))] = Cut.BEFORE_PUNCTUATION

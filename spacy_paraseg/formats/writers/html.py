@@ -36,6 +36,7 @@ class Page(str):
 
 
 def write_article(division: Division) -> str:
+    """One document as an `<article>` element, which belongs under `HEAD`."""
     starts = division.view.clean.to_source(division.view.starts).tolist()
     scores = gap_probabilities(division.view, division.log_odds)
     topics = {topic.start: (number, topic) for number, topic in enumerate(division.topics or ())}

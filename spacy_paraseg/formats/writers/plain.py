@@ -1,4 +1,4 @@
-"""Plain text out, in the habit of the text that came in."""
+"""Writes plain text, in the paragraph style of the source."""
 
 import re
 from collections import Counter
@@ -14,12 +14,16 @@ _INDENTED = re.compile(f"(?:^|[{NEWLINES}]){INDENT}{{1,2}}\\Z")
 
 
 def usual_newline(text: str) -> str:
+    """The commonest line ending in a text, or LF if it has none."""
     line_ends = Counter(_LINE_END.findall(text))
     return max(line_ends, key=line_ends.__getitem__, default="\n")
 
 
 def write_text(division: Division, style: str | None = None) -> str:
-    """Join wrapped lines and add the new breaks. The author's spacing stays if it has a habit and `style` is None."""
+    """The source with its wrapped lines joined and the new breaks added.
+
+    `style` is `blank`, `indent`, or None to follow the way in which the author sets paragraphs apart.
+    """
     text, segments = division.view.clean, division.paragraphs
     if not segments:
         return text.source
@@ -33,17 +37,15 @@ def write_text(division: Division, style: str | None = None) -> str:
     prose = list(map(_is_prose, visible))
     # A line that ends in a comma runs on, as in mail, unless speech follows.
     runs_on = [False, *(a[-1] in COMMAS and b[0] not in SPEECH_OPENERS for a, b in pairwise(visible))]
-    authors = [i for i in range(1, len(segments)) if not is_new[i] and prose[i - 1] and prose[i] and not runs_on[i]]
-    line_counts = {i: len(_LINE_END.findall(spaces[i])) or 1 for i in authors}
+    in_prose = [i for i in range(1, len(segments)) if prose[i - 1] and prose[i]]
+    authors_breaks = [i for i in in_prose if not is_new[i] and not runs_on[i]]
+    line_counts = {i: len(_LINE_END.findall(spaces[i])) or 1 for i in authors_breaks}
     usual_lines = min(line_counts.values(), default=0)
 
-    indent = (
-        style == "indent"
-        if style
-        else any(prose[i] and not is_new[i] and _INDENTED.search(s) for i, s in enumerate(spaces))
-    )
+    is_indented = any(prose[i] and not is_new[i] and _INDENTED.search(space) for i, space in enumerate(spaces))
+    indent = style == "indent" if style else is_indented
     lines = 1 if indent and (style or usual_lines < 2) else 2
-    # With no habit to follow, prose gets blank lines. Mail, a list or a poem in which nothing changed is left alone.
+    # With no style to follow, prose gets blank lines. Mail, a list or a poem in which nothing changed is left alone.
     restyle = style or (not indent and usual_lines < 2 and (any(is_new) or text.is_reflowed or all(prose)))
     pieces = []
     for i, (space, segment) in enumerate(zip(spaces, segments, strict=True)):

@@ -13,11 +13,12 @@ _MAX_BARE_LINES = 2
 _MAX_LINE_CHARS = 60
 _BULLETS = "・･•◦‣-*+＊－※>＞"
 _SIGNATURE = "--"
-_CLOSING = re.compile("(?:以上|敬具|草々|かしこ|[(（]?(?:了|完|終|おわり|つづく|続く)[)）]?)$")
+_SIGN_OFF = re.compile("(?:以上|敬具|草々|かしこ|[(（]?(?:了|完|終|おわり|つづく|続く)[)）]?)$")
 _COUNTER = re.compile(r"[\d①-⑳一二三四五六七八九十]+|[A-Za-zア-コ]")
 
 
 def classify(paragraphs: Sequence[str], after_blank: Sequence[bool]) -> list[Kind]:
+    """Each paragraph's kind, given the stripped paragraphs and whether each has a blank line above it."""
     marks = [_mark(text) for text in paragraphs]
     # 1. はじめに is a heading where it stands alone, and an item beside 2.
     kinds = [
@@ -28,12 +29,14 @@ def classify(paragraphs: Sequence[str], after_blank: Sequence[bool]) -> list[Kin
         for kind, mark, text in zip(kinds, marks, paragraphs, strict=True)
     ]
     for is_bare, group in groupby(range(len(paragraphs)), bare.__getitem__):
-        if is_bare and (body := (run := list(group))[-1] + 1) < len(paragraphs):
+        run = list(group)
+        body = run[-1] + 1
+        if is_bare and body < len(paragraphs):
             # Of a longer run, only the lines below its last blank one can be a heading.
             first = run[0] if len(run) <= _MAX_BARE_LINES else max((i for i in run if after_blank[i]), default=run[0])
-            leads = kinds[body] is not Kind.ITEM or marks[body]
-            trails = first and kinds[first - 1] is Kind.ITEM and not after_blank[first] and not marks[first - 1]
-            if body - first <= _MAX_BARE_LINES and leads and not trails:
+            has_body = kinds[body] is not Kind.ITEM or marks[body]
+            continues_list = first and kinds[first - 1] is Kind.ITEM and not after_blank[first] and not marks[first - 1]
+            if body - first <= _MAX_BARE_LINES and has_body and not continues_list:
                 kinds[first:body] = [Kind.HEADING] * (body - first)
     # A heading needs something under it.
     for i in takewhile(lambda i: kinds[i] is Kind.HEADING, reversed(range(len(kinds)))):
@@ -56,4 +59,4 @@ def _kind(text: str, mark: str, stands_alone: bool) -> Kind:
 
 
 def _is_phrase(text: str) -> bool:
-    return is_bare_heading(text) and not _CLOSING.match(text) and not DIVIDER.match(text)
+    return is_bare_heading(text) and not _SIGN_OFF.match(text) and not DIVIDER.match(text)

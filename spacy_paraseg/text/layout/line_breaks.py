@@ -1,4 +1,4 @@
-"""Which line breaks are the author's, and which are mere layout."""
+"""Which line breaks are the author's, and which are only layout."""
 
 import re
 from enum import Enum
@@ -11,10 +11,10 @@ from ..sentences.quotations import find_quotations, outside
 from .lines import Line, read_lines
 from .wrapping import find_wraps
 
-# This many lines of one sentence each are a habit of typing, not paragraphs.
+# This many lines of one sentence each are a style of typing, not paragraphs.
 MIN_SENTENCE_RUN = 20
 MIN_SENTENCE_SHARE = 0.85
-_MIN_LOOSE_SHARE = 0.2
+_MIN_JOINABLE_SHARE = 0.2
 _MAX_HEADING_CHARS = 40
 
 _INNER_STOP = re.compile(r"[。｡]|．(?!\d)")
@@ -33,7 +33,7 @@ class Role(Enum):
 
 
 class LineBreak(NamedTuple):
-    """The stretch between two lines, and what replaces it in the clean text."""
+    """The span between two lines, and the separator that replaces it in the clean text."""
 
     start: int
     end: int
@@ -42,9 +42,13 @@ class LineBreak(NamedTuple):
 
 
 def find_line_breaks(text: str, line_breaks: str) -> list[LineBreak]:
-    """Judge the break between each two lines that are not blank."""
+    """Classify the break between each two lines that are not blank. `line_breaks` is `auto`, `keep` or `ignore`."""
+    if len(text.strip().splitlines()) < 2:
+        return []
     lines = read_lines(text)
-    if line_breaks == "keep" or len(lines) < 2:
+    # Most texts have too few lines to be captions, and no unfinished line that could be wrapped.
+    is_plain = len(lines) < MIN_SENTENCE_RUN and all(line.is_finished for line in lines[:-1])
+    if line_breaks == "keep" or (line_breaks == "auto" and is_plain):
         return [LineBreak(above.end, below.start, Role.BREAK, "\n") for above, below in pairwise(lines)]
     end = lines[-1].end
     lines, wraps = find_wraps(lines)
@@ -75,13 +79,15 @@ def _join_sentence_runs(lines: list[Line], roles: list[Role]) -> None:
         if sum(single) < MIN_SENTENCE_SHARE * len(run) or not (punctuated or _are_captions(run)):
             continue
         plain = [one and not _stands_alone(line, punctuated) for line, one in zip(run, single, strict=True)]
-        loose = [
+        joinable = [
             i
             for i, below in enumerate(run[1:])
             if plain[i] and plain[i + 1] and not (below.is_indented or below.is_marked)
         ]
-        # In a story whose lines are nearly all indented or spoken, the few others are meant too.
-        for i in loose if len(loose) >= _MIN_LOOSE_SHARE * len(run) else ():
+        # In a story whose lines are nearly all indented or spoken, the few others are paragraphs too.
+        if len(joinable) < _MIN_JOINABLE_SHARE * len(run):
+            continue
+        for i in joinable:
             roles[first + i] = as_layout(run[i], roles[first + i])
 
 
@@ -99,6 +105,7 @@ def _keep_only_structure(lines: list[Line], roles: list[Role]) -> None:
 
 
 def as_layout(line: Line, role: Role) -> Role:
+    """The role of the break after a line once it counts as layout: a wrap in mid-sentence, and otherwise a pause."""
     unfinished = not line.is_finished and (role is Role.WRAP or line.text[-1] in _MID_SENTENCE_ENDINGS)
     return Role.WRAP if unfinished else Role.PAUSE
 
@@ -112,14 +119,14 @@ def _separator(text: str, above: Line, below: Line, role: Role, width: tuple[int
         return " " if above.text[-1].isascii() or below.text[0].isascii() else ""
     if not (_LATIN_WORD_END.search(above.text[-2:]) and below.text[0].isascii()):
         return ""
-    # Japanese that is wrapped by count tears Latin words at the margin.
+    # Japanese that is wrapped by count splits Latin words at the margin.
     at_margin = role is Role.WRAP and (above.chars == width[0] or above.columns == width[1])
     starts_word = above.text.isascii() or (above.text[-1].islower() and below.text[0].isupper())
     return "" if at_margin and not starts_word else " "
 
 
 def _stands_alone(line: Line, punctuated: bool) -> bool:
-    """A list item, a line of dialogue or, among lines with full stops, one without: a heading."""
+    """Whether a line is a list item, dialogue, or a heading: one with no full stop among lines that have them."""
     first, last = line.text[0], line.text[-1]
     if is_structure(line.text) or (first in SPEECH_OPENERS and last in SPEECH_CLOSERS):
         return True
@@ -127,6 +134,7 @@ def _stands_alone(line: Line, punctuated: bool) -> bool:
 
 
 def is_one_sentence(line: str) -> bool:
+    """Whether a line has no full stop before its end, other than in a quotation."""
     inner_stops = [stop.start() for stop in _INNER_STOP.finditer(line, 0, len(line) - 2)]
     return not inner_stops or not outside(inner_stops, find_quotations(line))
 
@@ -138,7 +146,7 @@ def is_bare_heading(line: str) -> bool:
 
 
 def _are_captions(lines: list[Line]) -> bool:
-    """Captions are speech, or whole sentences. A list's lines end in nouns, and a poem's are short or trail off."""
+    """Whether the lines read as speech or as whole sentences, unlike those of a list or a poem."""
     spoken = sum(bool(_SPOKEN.search(line.text)) for line in lines)
     whole = sum(line.text[-1] in "たるだいうすん" and len(line.text) >= 10 for line in lines)
     return spoken >= 0.25 * len(lines) or whole >= 0.7 * len(lines)

@@ -1,11 +1,10 @@
-"""A text's lines, and what each one shows of itself."""
+"""A text's lines, with their indents and widths."""
 
 import re
 from dataclasses import dataclass
 
-from ..marks import NEWLINE, NEWLINES, SPEAKER, SPEECH_OPENERS, is_finished, is_structure
+from ..marks import SPEAKER, SPEECH_OPENERS, is_finished, is_structure
 
-_LINE = re.compile(rf"[^{NEWLINES}]+")
 # Extractors write a space for the gap beside a Latin word, and for each gap in a line that was stretched to fit.
 _GAP = re.compile(r"(?<=[^ -~]) +| (?=[^ -~])")
 _NARROW = re.compile(r"[\x00-\xa5\xc0-\u024f\uff61-\uff9f]+")
@@ -54,24 +53,25 @@ class Line:
 
 
 def count_columns(text: str) -> int:
+    """The width of a text, in which a Japanese character takes two columns."""
     return len(text) + len(_NARROW.sub("", text))
 
 
 def read_lines(text: str) -> list[Line]:
+    """The text's lines that are not blank."""
     lines: list[Line] = []
-    end = 0
-    for match in _LINE.finditer(text):
-        if content := match[0].strip():
-            indent = match[0][: match[0].index(content[0])]
-            start = match.start() + len(indent)
-            after_blank = len(NEWLINE.findall(text, end, start)) > 1
-            if lines:
-                lines[-1].ends_page = "\f" in text[end:start]
-            lines.append(Line(content, start, indent, after_blank, is_finished(content)))
-            end = start + len(content)
-    if lines:
-        lines[-1].ends_page = "\f" in text[end:]
-    margin = min((len(line.indent) for line in lines), default=0)
-    for line in lines:
-        line.is_indented = len(line.indent) > margin or "\u3000" in line.indent
+    offset, blank_lines = 0, 0
+    for whole in text.splitlines(keepends=True):
+        if content := whole.strip():
+            indent = whole[: whole.index(content[0])]
+            after_blank = blank_lines > (0 if lines else 1)
+            lines.append(Line(content, offset + len(indent), indent, after_blank, is_finished(content)))
+        blank_lines = 0 if content else blank_lines + 1
+        if lines and whole[-1] == "\f":
+            lines[-1].ends_page = True
+        offset += len(whole)
+    if any(indents := [len(line.indent) for line in lines]):
+        margin = min(indents)
+        for line in lines:
+            line.is_indented = len(line.indent) > margin or "\u3000" in line.indent
     return lines

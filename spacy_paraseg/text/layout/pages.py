@@ -7,7 +7,7 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from .lines import Line, count_columns
-from .widths import is_torn
+from .widths import splits_phrase
 
 _DASHED = r"[-–—－―] ?\d{1,4} ?[-–—－―]"
 _LABELLED = (
@@ -40,60 +40,64 @@ class _Form(NamedTuple):
 
 
 def find_furniture(lines: Sequence[Line]) -> dict[int, bool]:
-    """The lines that look like furniture, each with whether that is sure."""
-    turns = [i + 1 for i, line in enumerate(lines) if line.ends_page]
-    numbers = _find_numbers(lines, has_turns=bool(turns)) | _find_numbered_titles(lines, turns)
-    if not numbers and not turns:
+    """The indices of the lines that look like furniture, each with whether that is sure."""
+    page_breaks = [i + 1 for i, line in enumerate(lines) if line.ends_page]
+    numbers = _find_numbers(lines, has_page_breaks=bool(page_breaks)) | _find_numbered_titles(lines, page_breaks)
+    if not numbers and not page_breaks:
         return {}
-    # An edge is a line and a direction, away from the page's turn or number.
-    edges = [(0, 1), (len(lines) - 1, -1), *((i, 1) for i in turns), *((i - 1, -1) for i in turns)]
-    edges += [(i + step, step) for i in numbers for step in (-1, 1) if numbers[i] or not turns]
+    # Titles are looked for from each of these lines, in the direction away from the page break or number.
+    edges = [(0, 1), (len(lines) - 1, -1), *((i, 1) for i in page_breaks), *((i - 1, -1) for i in page_breaks)]
+    edges += [(i + step, step) for i in numbers for step in (-1, 1) if numbers[i] or not page_breaks]
     return _find_titles(lines, numbers, [range(at, at + step * _REACH, step) for at, step in edges]) | numbers
 
 
-def _find_numbers(lines: Sequence[Line], *, has_turns: bool) -> dict[int, bool]:
+def _find_numbers(lines: Sequence[Line], *, has_page_breaks: bool) -> dict[int, bool]:
     forms, values = {}, {}
     for i, line in enumerate(lines):
-        if _is_label(line) and (label := _PAGE_NUMBER.search(line.text)):
+        if _may_be_furniture(line) and (label := _PAGE_NUMBER.search(line.text)):
             title, digits = "".join(line.text.replace(label[0], "", 1).split()), _DIGITS.findall(label[0])[0]
             forms[i], values[i] = _Form(label[0].replace(digits, "#", 1), title, digits.isascii()), int(digits)
     series = {(forms[i], values[i]) for i in forms}
-    at_turn, proven = {}, set()
+    at_page_break, confirmed = {}, set()
     for i, form in forms.items():
         text, around = lines[i].text, lines[i : i + 2]
-        turns = any(line.ends_page for line in lines[max(i - 1, 0) : i + 1])
+        at_break = any(line.ends_page for line in lines[max(i - 1, 0) : i + 1])
         # Figures close together are a table's.
-        if not turns and any(forms.get(i + step) == form for step in _STEPS):
+        if not at_break and any(forms.get(i + step) == form for step in _STEPS):
             continue
         # Facing pages may differ in form, so a series may go up in twos.
         if any((form, values[i] + step) in series for step in _STEPS):
-            at_turn[i] = turns
-            if not (form.title or _AMBIGUOUS.fullmatch(text)) or (not has_turns and _parts_a_sentence(lines, i)):
-                proven.add(form)
-        elif not form.title and (turns or not text.isdigit() or any(line.after_blank for line in around)):
-            at_turn[i] = turns
-    return {i: turns or forms[i] in proven for i, turns in at_turn.items()}
+            at_page_break[i] = at_break
+            if not (form.title or _AMBIGUOUS.fullmatch(text)) or (
+                not has_page_breaks and _interrupts_sentence(lines, i)
+            ):
+                confirmed.add(form)
+        elif not form.title and (at_break or not text.isdigit() or any(line.after_blank for line in around)):
+            at_page_break[i] = at_break
+    return {i: at_break or forms[i] in confirmed for i, at_break in at_page_break.items()}
 
 
-def _find_numbered_titles(lines: Sequence[Line], turns: list[int]) -> dict[int, bool]:
+def _find_numbered_titles(lines: Sequence[Line], page_breaks: list[int]) -> dict[int, bool]:
     """Titles that recur with a rising number anywhere in them, and stand at page ends, unlike 手順 1 and 手順 2."""
     lines_by_title: dict[str, dict[int, int]] = defaultdict(dict)
     for i, line in enumerate(lines):
-        for number in _DIGITS.finditer(line.text) if _is_label(line) else ():
+        for number in _DIGITS.finditer(line.text) if _may_be_furniture(line) else ():
             title = "".join((line.text[: number.start()] + line.text[number.end() :]).split())
             if title and len(number[0]) <= _MAX_DIGITS:
                 lines_by_title[title][i] = int(number[0])
-    beside_turns = {i + step for i in turns for step in (-1, 0)}
+    beside_page_breaks = {i + step for i in page_breaks for step in (-1, 0)}
     found = {}
     for numbers in lines_by_title.values():
+        if len(numbers) < 2:
+            continue
         values = set(numbers.values())
         series = [i for i, value in numbers.items() if any(value + step in values for step in _STEPS)]
         # Numbered lines close together are a list's or a table's.
         series = [i for i in series if not any(i + step in numbers for step in _STEPS)]
-        at_turns = len(beside_turns.intersection(series))
+        at_page_breaks = len(beside_page_breaks.intersection(series))
         interrupting = sum(_follows_a_wrapped_line(lines, i) for i in series)
         enough = _AT_PAGE_END_SHARE * len(series)
-        if interrupting >= enough or at_turns >= max(enough, _AT_PAGE_END_SHARE * len(turns), 2):
+        if interrupting >= enough or at_page_breaks >= max(enough, _AT_PAGE_END_SHARE * len(page_breaks), 2):
             found |= dict.fromkeys(series, True)
     return found
 
@@ -107,16 +111,16 @@ def _follows_a_wrapped_line(lines: Sequence[Line], i: int) -> bool:
 
 
 def _find_titles(lines: Sequence[Line], numbers: dict[int, bool], edges: list[range]) -> dict[int, bool]:
-    labels = {i: _title(line) for i, line in enumerate(lines) if _is_label(line) and i not in numbers}
+    labels = {i: _title(line) for i, line in enumerate(lines) if _may_be_furniture(line) and i not in numbers}
     anywhere = Counter(labels.values())
     # A title over the second column is read in mid-page, where it shows only by what it interrupts.
-    strays = (i for i, title in labels.items() if anywhere[title] > 1 and _parts_a_word(lines, i, numbers))
-    at_edges = Counter(labels[i] for i in set(chain(*edges, strays)) if i in labels)
+    mid_page = (i for i, title in labels.items() if anywhere[title] > 1 and _interrupts_phrase(lines, i, numbers))
+    at_edges = Counter(labels[i] for i in set(chain(*edges, mid_page)) if i in labels)
     # A speaker's name or a refrain also comes to a page's edge, but more often stands elsewhere.
     recurring = {title for title, count in at_edges.items() if count > max(1, anywhere[title] / 3)}
 
     def is_title(i: int) -> bool:
-        return i in labels and (labels[i] in recurring or _parts_a_word(lines, i, numbers))
+        return i in labels and (labels[i] in recurring or _interrupts_phrase(lines, i, numbers))
 
     found, seen = {}, set()
     for i in sorted({i for edge in edges for i in takewhile(is_title, edge)}):
@@ -127,7 +131,7 @@ def _find_titles(lines: Sequence[Line], numbers: dict[int, bool], edges: list[ra
     return {i: False for i, title in labels.items() if title in recurring} | found
 
 
-def _is_label(line: Line) -> bool:
+def _may_be_furniture(line: Line) -> bool:
     return not line.is_finished and len(line.text) <= _MAX_CHARS
 
 
@@ -135,15 +139,15 @@ def _title(line: Line) -> str:
     return "".join(line.text.split())
 
 
-def _parts_a_sentence(lines: Sequence[Line], i: int) -> bool:
+def _interrupts_sentence(lines: Sequence[Line], i: int) -> bool:
     return i > 0 and not lines[i - 1].is_finished and any(mark in lines[i - 1].text for mark in "、。，．")
 
 
-def _parts_a_word(lines: Sequence[Line], i: int, numbers: dict[int, bool]) -> bool:
-    """Whether a short line stands between two that are torn from each other."""
+def _interrupts_phrase(lines: Sequence[Line], i: int, numbers: dict[int, bool]) -> bool:
+    """Whether a short line stands between two lines that a phrase runs across."""
     a, b = i - 1 - (i - 1 in numbers), i + 1 + (i + 1 in numbers)
     if a < 0 or b >= len(lines) or lines[a].is_finished:
         return False
     above = lines[a].printed
     is_short = 4 * count_columns(_title(lines[i])) < 3 * count_columns(above)
-    return is_short and is_torn(above, lines[b].printed) and not is_torn(above, lines[i].printed)
+    return is_short and splits_phrase(above, lines[b].printed) and not splits_phrase(above, lines[i].printed)

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,58 +18,65 @@ MIN_WIDTH, MAX_WIDTH = 14, 240
 # Lines of one width differ by hanging punctuation and proportional type, and more where whole words move down.
 _SLACK, _LATIN_SLACK = 0.12, 0.2
 _WIDE = 30
-_MIN_TEARS, _MIN_TORN_SHARE = 3, 0.3
+# A width counts if this many of its lines, and this share of them, end in mid-phrase.
+_MIN_SPLITS, _MIN_SPLIT_SHARE = 3, 0.3
 _PROSE_LINES = 4
 _CONTEXT, _MAX_WORD_CHARS = 6, 8
 _NEARBY = 8
 _INNER_STOP = re.compile(r"[。．]|\. ")
 _LATIN_PROSE = re.compile(r"[A-Za-z ,.']{30}")
 _LATIN_LETTER = re.compile(r"[A-Za-z]$")
-# What a typesetter moves down whole: a character or Latin word, with the brackets and punctuation that cling to it.
+# What a typesetter moves down whole: a character or Latin word, with the brackets and punctuation around it.
 _UNBREAKABLE = re.compile(rf"[{re.escape(OPENERS)}]*(?:[!-~]+|.)[{re.escape(NEVER_FIRST)}％・…―]*")
 
 
-class _Signs(NamedTuple):
-    """For each line but the last."""
+class _Features(NamedTuple):
+    """Each array has an entry for each line but the last."""
 
-    open_ended: Flags
-    torn: Flags
+    unfinished: Flags
+    #: Whether the break after it splits a word or a phrase.
+    splits_phrase: Flags
+    #: Whether it has a full stop inside it.
     has_stop: Flags
     #: Whether a sentence ends on it or just below.
     in_prose: Flags
     before_blank: Flags
-    slack: Floats
 
 
 def find_full_lines(lines: Sequence[Line]) -> Flags:
     """For each line but the last, whether it fills a width at which the text is wrapped.
 
-    A width counts when enough of its lines are torn mid-phrase, which an author's lines are not. That tells wrapped
+    A width counts when enough of its lines end in mid-phrase, which an author's lines do not. That tells wrapped
     prose from a poem or a list with even lines. Wrappers count characters or columns, and typesetters
     measure what is printed, so all three are tried.
     """
-    open_ended = np.array([not line.is_finished for line in lines[:-1]], bool)
-    if not open_ended.any():
-        return open_ended
-    printed = [line.printed for line in lines]
-    torn = np.array(
-        [not above.is_finished and is_torn(*pair) for above, pair in zip(lines, pairwise(printed), strict=False)]
-    )
+    unfinished = np.array([not line.is_finished for line in lines[:-1]], bool)
+    if not unfinished.any():
+        return unfinished
+    # These have a row for each way to measure. A line can be full only if the next one is not much longer.
+    all_widths = np.array([(line.columns, 2 * line.chars, line.printed_columns) for line in lines]).T
+    widths, following = all_widths[:, :-1], all_widths[:, 1:]
+    slack = np.maximum(2, widths * [_LATIN_SLACK if line.text.isascii() else _SLACK for line in lines[:-1]])
+    possible = (following <= widths + slack) & (widths >= MIN_WIDTH) & (widths <= MAX_WIDTH)
+    candidates = unfinished & possible.any(axis=0)
+    if not candidates.any():
+        return candidates
+
+    splits = np.zeros_like(unfinished)
+    splits[candidates] = [splits_phrase(lines[i].printed, lines[i + 1].printed) for i in np.flatnonzero(candidates)]
     has_stop = np.array([bool(_INNER_STOP.search(line.text)) for line in lines[:-1]])
-    ends_sentence = np.r_[has_stop, False] | [line.is_finished for line in lines]
-    signs = _Signs(
-        open_ended=open_ended,
-        torn=torn,
+    ends_sentence = np.append(has_stop | ~unfinished, lines[-1].is_finished)
+    features = _Features(
+        unfinished=unfinished,
+        splits_phrase=splits,
         has_stop=has_stop,
         in_prose=np.convolve(ends_sentence, np.ones(_PROSE_LINES))[_PROSE_LINES - 1 : -1] > 0,
         before_blank=np.array([line.after_blank for line in lines[1:]]),
-        slack=np.array([_LATIN_SLACK if line.text.isascii() else _SLACK for line in lines[:-1]]),
     )
-    measures = np.array([(line.columns, 2 * line.chars, line.printed_columns) for line in lines]).T
-    fills = [_fill_a_width(widths, signs) for widths in measures]
+    full = [_full_by_measure(all_widths[row], slack[row], possible[row], features) for row in range(len(widths))]
     # A finished line is full only by the measure in which the unfinished lines are most even.
-    evenness = [np.sum(np.diff(widths[:-1][open_ended]) == 0) for widths in measures]
-    return np.where(open_ended, np.any(fills, axis=0), fills[int(np.argmax(evenness))])
+    evenness = (np.diff(widths[:, unfinished]) == 0).sum(axis=1)
+    return np.where(unfinished, np.any(full, axis=0), full[evenness.argmax()])
 
 
 def find_room(lines: Sequence[Line], full: Sequence[bool]) -> list[float]:
@@ -84,7 +90,7 @@ def find_room(lines: Sequence[Line], full: Sequence[bool]) -> list[float]:
     for i, below in enumerate(lines[1:]):
         near = sorted(widths[j] for j in sure[bisect_left(sure, i - _NEARBY) : bisect_right(sure, i + _NEARBY)])
         # More lines fall short of the margin than hang over it.
-        margin = near[len(near) * 2 // 3] if len(near) >= _MIN_TEARS else 0
+        margin = near[len(near) * 2 // 3] if len(near) >= _MIN_SPLITS else 0
         if widths[i] > (1 + _LATIN_SLACK) * margin:
             room.append(1.0)
             continue
@@ -93,33 +99,41 @@ def find_room(lines: Sequence[Line], full: Sequence[bool]) -> list[float]:
     return room
 
 
-def _fill_a_width(widths: Ints, signs: _Signs) -> Flags:
-    open_ended, torn, has_stop, in_prose, before_blank, slack_share = signs
+def _full_by_measure(widths: Ints, slack: Floats, possible: Flags, features: _Features) -> Flags:
+    """For each line but the last, whether it is full, given every line's width by one measure."""
+    unfinished, splits, has_stop, in_prose, before_blank = features
     width, following = widths[:-1], widths[1:]
-    slack = np.maximum(2, slack_share * width)
-    fits = (following <= width + slack) & (width >= MIN_WIDTH) & (width <= MAX_WIDTH)
-    # Japanese wrapped between phrases is never torn, but shows as even lines that stop in the middle, not at the end.
-    even = open_ended & (width >= _WIDE) & (abs(following - width) <= slack)
-    ragged = even & np.r_[False, even[:-1]] & np.r_[open_ended[1:], False] & (has_stop | np.r_[False, has_stop[:-1]])
-    proof = np.sort(width[fits & (torn | ragged)])
-    if not len(proof):
-        return np.zeros_like(fits)
-    low, high = proof.searchsorted(width - slack), proof.searchsorted(width + slack, side="right")
-    peers = np.sort(width)
-    peer_count = peers.searchsorted(width + slack, side="right") - peers.searchsorted(width - slack)
-    # One tear can be chance, as in a list or under a heading, so alone it counts only in what reads as prose.
-    needed = np.where(in_prose & ((width >= _WIDE) | (~before_blank & (peer_count > 1))), 1, _MIN_TEARS)
-    wrapped = fits & (high - low >= np.maximum(needed, _MIN_TORN_SHARE * peer_count))
+    # Japanese that is wrapped between phrases splits none, but shows as even lines with full stops in the middle.
+    even = unfinished & (width >= _WIDE) & (abs(following - width) <= slack)
+    ragged = even & _above(even) & _below(unfinished) & (has_stop | _above(has_stop))
+    wrapped_widths = np.sort(width[possible & (splits | ragged)])
+    if not len(wrapped_widths):
+        return np.zeros_like(possible)
+    low = wrapped_widths.searchsorted(width - slack)
+    high = wrapped_widths.searchsorted(width + slack, side="right")
+    ordered = np.sort(width)
+    similar = ordered.searchsorted(width + slack, side="right") - ordered.searchsorted(width - slack)
+    # One split can be chance, as in a list or under a heading, so alone it counts only in what reads as prose.
+    needed = np.where(in_prose & ((width >= _WIDE) | (~before_blank & (similar > 1))), 1, _MIN_SPLITS)
+    wrapped = possible & (high - low >= np.maximum(needed, _MIN_SPLIT_SHARE * similar))
     # A finished line may end its paragraph, so it must reach the margin, and stand beside another full line.
-    margin = proof[np.minimum((low + high) // 2, len(proof) - 1)]
+    margin = wrapped_widths[np.minimum((low + high) // 2, len(wrapped_widths) - 1)]
     at_margin = wrapped & (width >= margin - 1)
-    sure = wrapped & open_ended
-    near = sure | at_margin
-    return sure | at_margin & (np.r_[False, near[:-1]] | np.r_[near[1:], False])
+    sure = wrapped & unfinished
+    likely = sure | at_margin
+    return sure | (at_margin & (_above(likely) | _below(likely)))
 
 
-def is_torn(line: str, following: str) -> bool:
-    """Whether the line break falls inside a word or an English sentence, or before a particle or punctuation."""
+def _above(flags: Flags) -> Flags:
+    return np.concatenate([[False], flags[:-1]])
+
+
+def _below(flags: Flags) -> Flags:
+    return np.concatenate([flags[1:], [False]])
+
+
+def splits_phrase(line: str, following: str) -> bool:
+    """Whether the break between two lines is inside a word or an English sentence, or before a particle or a mark."""
     if not MIN_WIDTH / 2 - 1 <= len(line) <= MAX_WIDTH or line[-1] in COMMAS or is_structure(following):
         return False
     if following[0] in NEVER_FIRST:
@@ -130,7 +144,8 @@ def is_torn(line: str, following: str) -> bool:
     before = line[-_CONTEXT:]
     joined = before + following[:_CONTEXT]
     tokens = tokenize(joined, with_terms=False)
-    inside_word = (tokens.starts < len(before)) & (tokens.ends > len(before))
-    # Two loanwords side by side read as one long unknown word.
-    inside_word &= tokens.ends - tokens.starts <= _MAX_WORD_CHARS
-    return bool(inside_word.any()) or not can_start(joined, tokens, len(before))
+    for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True):
+        # Two loanwords side by side read as one long unknown word.
+        if start < len(before) < end <= start + _MAX_WORD_CHARS:
+            return True
+    return not can_start(joined, tokens, len(before))

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from ..marks import CLOSERS, COMMAS, OPENERS, STOPS
 
@@ -17,7 +18,10 @@ _DOUBLE_QUOTES, _SINGLE_QUOTES, _CORNER_BRACKETS = '"＂“”„‟″〝〞〟
 _FAMILY_OF = {mark: family for family in (_DOUBLE_QUOTES, _SINGLE_QUOTES, _CORNER_BRACKETS) for mark in family}
 _SAME_AS = dict(zip("｢｣()[]", "「」（）［］", strict=True))
 _OPENER_OF = {closer: _SAME_AS.get(opener, opener) for opener, closer in zip(OPENERS, CLOSERS, strict=True)}
-_MARK = re.compile(rf"[{re.escape(OPENERS + CLOSERS + _DOUBLE_QUOTES + _SINGLE_QUOTES)}\n]")
+_MARKS = re.escape(OPENERS + CLOSERS + _DOUBLE_QUOTES + _SINGLE_QUOTES) + r"\n"
+# Most pairs are short and hold no other mark, and one match takes such a pair whole.
+_INSIDE = rf"[^{_MARKS}]{{0,200}}+"
+_MARK_OR_PAIR = re.compile(rf"[{_MARKS}](?:(?<=「){_INSIDE}」|(?<=『){_INSIDE}』|(?<=（){_INSIDE}）)?")
 
 _APOSTROPHE = re.compile(r"(?<=[A-Za-z])['’][A-Za-z]")
 # An inch mark, a mark before punctuation, or the apostrophe of ’90 and of girls’.
@@ -30,23 +34,26 @@ def find_quotations(text: str) -> list[Range]:
     spans: list[Range] = []
     opened: dict[str, list[int]] = {}
     unpaired: list[int] = []
-    for match in _MARK.finditer(text):
-        mark, at = _SAME_AS.get(match[0], match[0]), match.start()
+    for match in _MARK_OR_PAIR.finditer(text):
+        at, end = match.span()
+        if end - at > 1:
+            spans.append((at, end))
+            continue
+        mark = _SAME_AS.get(match[0], match[0])
         if mark == "\n":
-            if unpaired or opened:
-                unpaired += [start for starts in opened.values() for start in starts]
-                opened.clear()
+            unpaired += chain(*opened.values())
+            opened.clear()
         elif mark in "'’" and _APOSTROPHE.match(text, at):
             continue
         elif starts := opened.get(opener := _OPENER_OF.get(mark, "")):
             start = starts.pop()
             if at - start <= (_MAX_QUOTATION_CHARS if opener in _QUOTATION_OPENERS else _MAX_ASIDE_CHARS):
-                _add(spans, start, at + 1)
+                _add(spans, start, end)
         elif mark in OPENERS:
             opened.setdefault(mark, []).append(at)
         else:
             unpaired.append(at)
-    unpaired += [start for starts in opened.values() for start in starts]
+    unpaired += chain(*opened.values())
     if len(unpaired) < 2:
         return spans
     merged: list[Range] = []

@@ -5,23 +5,25 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from ..marks import CLOSERS, COMMAS, NEVER_FIRST, SPEECH_OPENERS, STOPS, TRAILER
+from ..marks import CLOSERS, COMMAS, HIRAGANA, NEVER_FIRST, SPEECH_OPENERS, STOPS, TRAILER
 from ..tokens.tokens import Tokens
 from .quotations import Range, outside
 
 _MIN_UTTERANCE_CHARS = 8
 
-_STOP = re.compile(rf"[{STOPS}.][{STOPS}.{re.escape(CLOSERS)}]*")
 _PARTICLE_LETTERS = "のをがはへもやにとかなだで"
-# Most stops are a 。 before a letter that can only open a sentence, and need no closer look.
-_PLAIN_STOP = re.compile(rf"。(?![{_PARTICLE_LETTERS}{re.escape(NEVER_FIRST)}])[ぁ-んァ-ヺ一-鿿「『]")
+# Most stops are a 。 before a letter that can only open a sentence. The group matches for just those.
+_PLAIN_START = rf"(?![{_PARTICLE_LETTERS}{re.escape(NEVER_FIRST)}])[ぁ-んァ-ヺ一-鿿「『【0-9０-９Ａ-Ｚ]"
+_STOP = re.compile(rf"[{STOPS}.](?:(?<=。)(\s*+)(?={_PLAIN_START}|\Z)|[{STOPS}.{re.escape(CLOSERS)}]*)")
+_JAPANESE_STOPS = frozenset("。｡！？")
 _URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _LATIN_OR_DIGIT = re.compile(r"[!-~０-９Ａ-Ｚａ-ｚ]")
 _ENGLISH_START = regex.compile(r"\s+[\"“(]?[\p{Lu}\u3040-\u9fff]")
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Za-zＡ-Ｚ]|Mrs?|Ms|Dr|Prof|St|No|Vol|Fig|Inc|Co|Ltd|Jr|vs|cf|al))$")
 _ITEM_NUMBER = re.compile(rf"(?:^|[\s{STOPS}：:])\d{{1,3}}$")
 _SPACE = re.compile(r"\s*")
-_TRAILING = regex.compile(r"[\p{M}\p{Emoji_Modifier}\u200c\u200d\U000e0020-\U000e007f]")
+_SPACE_IN_LINE = re.compile(r"[^\S\n]*")
+_GRAPHEME_EXTENDER = regex.compile(r"[\p{M}\p{Emoji_Modifier}\u200c\u200d\U000e0020-\U000e007f]")
 # What a particle after a stop can also be: the start of a connective such as でも or とはいえ.
 _CONNECTIVE = re.compile(
     r"で[^し]|が[、，]|と[、，]|とは|とい[うっえ][のこてわよかど]|と[い言申][いし]?ます|と[すな][るれ]|と同時|にも[か関拘]|な[のら]|だ[がかけっとの]"
@@ -37,36 +39,31 @@ _SENTENCE_MARK = re.compile(rf"[{STOPS}{COMMAS}…―]")
 
 
 def starts_after_stops(text: str, tokens: Tokens, quotations: list[Range]) -> list[int]:
-    """Where a sentence follows a full stop that is not in one of the quotations."""
+    """The offsets at which a sentence follows a full stop that is not in one of the `quotations`."""
     stops = {stop.start(): stop for stop in _STOP.finditer(text)}
-    quotation_starts = {start for start, _ in quotations}
-    starts, ends = [], []
+    starts, others = [], []
     for at in outside(stops, quotations):
-        if _PLAIN_STOP.match(text, at):
-            starts.append(at + 1)
-        elif _is_full_stop(text, stops[at]):
-            # In 。”…”, a mark that looks like a closer opens the next sentence.
-            ends.append(min(quotation_starts.intersection(range(*stops[at].span())), default=stops[at].end()))
-    for end in outside(ends, [url.span() for url in _URL.finditer(text)]) if ends else ():
-        start = _skip_trailer(text, end)
-        if start in quotation_starts or can_start(text, tokens, start):
-            starts.append(start)
-    return starts
+        stop = stops[at]
+        if stop[1] is None:
+            others.append(stop)
+        elif stop.end() < len(text):
+            starts.append(stop.end())
+    return starts + _starts_after_other_stops(text, tokens, others, quotations) if others else starts
 
 
 def starts_around_speech(text: str, tokens: Tokens, quotations: list[Range], starts: set[int]) -> Iterator[int]:
-    """Where a sentence follows a quotation that is a sentence itself, given the other starts."""
-    for chain in _chains(text, quotations):
-        stands_alone = chain[0][0] in starts
+    """The offsets at which a sentence follows a quotation that is a sentence itself, given the other `starts`."""
+    for group in _adjacent_quotations(text, quotations):
+        stands_alone = group[0][0] in starts
         # 彼は、「行く。」 ends a sentence, and 映画『君の名は。』 does not.
-        introduced = text[chain[0][0] - 1] in COMMAS + "は" and text[chain[-1][1] - 2] in STOPS
-        if not (stands_alone or introduced or len(chain) > 1):
+        introduced = text[group[0][0] - 1] in COMMAS + "は" and text[group[-1][1] - 2] in STOPS
+        if not (stands_alone or introduced or len(group) > 1):
             continue
-        last_start = _skip_trailer(text, chain[-1][1])
-        carries_on = tokens.tag_at(last_start).startswith(("助", "接尾辞")) or _AFTER_TERM.match(text, last_start)
-        ends_sentence = not carries_on and can_start(text, tokens, last_start)
-        spoken = [_is_speech(text, tokens, span, strict=not (stands_alone and ends_sentence)) for span in chain]
-        for before, after, span in zip(spoken, spoken[1:], chain[1:], strict=False):
+        last_start = _skip_trailer(text, group[-1][1])
+        continues = tokens.tag_at(last_start).startswith(("助", "接尾辞")) or _AFTER_TERM.match(text, last_start)
+        ends_sentence = not continues and can_start(text, tokens, last_start)
+        spoken = [_is_speech(text, tokens, span, strict=not (stands_alone and ends_sentence)) for span in group]
+        for before, after, span in zip(spoken, spoken[1:], group[1:], strict=False):
             if (before or (after and ends_sentence)) and text[span[0]] in SPEECH_OPENERS:
                 yield span[0]
         if ends_sentence and any(spoken):
@@ -74,11 +71,10 @@ def starts_around_speech(text: str, tokens: Tokens, quotations: list[Range], sta
 
 
 def starts_after_credits(text: str, tokens: Tokens, starts: Iterable[int]) -> Iterator[int]:
-    """Where a sentence follows a bracketed byline or source that stands at one of the other starts."""
+    """The offsets at which a sentence follows a bracketed byline or source that stands at one of the `starts`."""
     for start in starts:
-        if (credit := _CREDIT.match(text, start)) and (
-            _CREDIT_SIGN.search(credit[0]) or "人名" in tokens.tag_at(credit.end() - 2)
-        ):
+        credit = text.startswith(("(", "（"), start) and _CREDIT.match(text, start)
+        if credit and (_CREDIT_SIGN.search(credit[0]) or "人名" in tokens.tag_at(credit.end() - 2)):
             following = skip_space(text, credit.end())
             if can_start(text, tokens, following) and not _AFTER_TERM.match(text, following):
                 yield following
@@ -91,15 +87,33 @@ def skip_space(text: str, offset: int) -> int:
 
 
 def can_start(text: str, tokens: Tokens, offset: int) -> bool:
-    """Whether the text here can open a sentence, and does not carry one on, as in 娘。の曲."""
-    if offset >= len(text) or text[offset] in NEVER_FIRST or _TRAILING.match(text, offset):
+    """Whether the text at `offset` can open a sentence, and does not continue one, as in 娘。の曲."""
+    if offset >= len(text) or text[offset] in NEVER_FIRST or _GRAPHEME_EXTENDER.match(text, offset):
         return False
     if text[offset] not in _PARTICLE_LETTERS or _CONNECTIVE.match(text, offset):
         return True
     return not tokens.tag_at(offset).startswith(("助詞", "助動詞"))
 
 
+def _starts_after_other_stops(
+    text: str, tokens: Tokens, stops: list[re.Match[str]], quotations: list[Range]
+) -> list[int]:
+    quotation_starts = {start for start, _ in quotations}
+    ends = []
+    for stop in stops:
+        if _is_full_stop(text, stop):
+            # In 。”…”, a mark that looks like a closer opens the next sentence.
+            opening = quotation_starts.intersection(range(*stop.span()))
+            ends.append(min(opening) if opening else stop.end())
+    if "://" in text or "www." in text:
+        ends = outside(ends, [url.span() for url in _URL.finditer(text)])
+    starts = [_skip_trailer(text, end) for end in ends]
+    return [start for start in starts if start in quotation_starts or can_start(text, tokens, start)]
+
+
 def _skip_trailer(text: str, offset: int) -> int:
+    if HIRAGANA.match(text, offset):
+        return offset
     trailer = TRAILER.match(text, offset)
     return skip_space(text, trailer.end() if trailer else offset)
 
@@ -107,7 +121,7 @@ def _skip_trailer(text: str, offset: int) -> int:
 def _is_full_stop(text: str, stop: re.Match[str]) -> bool:
     if _MARK_IN_SENTENCE.match(text, stop.end() - 1):
         return False
-    if any(mark in "。｡！？" for mark in stop[0]):
+    if not _JAPANESE_STOPS.isdisjoint(stop[0]):
         return True
     before, after = text[max(0, stop.start() - 6) : stop.start()], text[stop.end() : stop.end() + 1]
     if before[-1:].isspace():
@@ -124,20 +138,19 @@ def _is_full_stop(text: str, stop: re.Match[str]) -> bool:
     return bool(_ENGLISH_START.match(text, stop.end()))
 
 
-def _chains(text: str, quotations: list[Range]) -> list[list[Range]]:
+def _adjacent_quotations(text: str, quotations: list[Range]) -> list[list[Range]]:
     """Group quotations that follow one another directly."""
-    chains: list[list[Range]] = []
+    groups: list[list[Range]] = []
     for span in quotations:
-        previous = chains[-1][-1] if chains else None
-        if previous and skip_space(text, previous[1]) == span[0] and "\n" not in text[previous[1] : span[0]]:
-            chains[-1].append(span)
+        if groups and _SPACE_IN_LINE.fullmatch(text, groups[-1][-1][1], span[0]):
+            groups[-1].append(span)
         else:
-            chains.append([span])
-    return chains
+            groups.append([span])
+    return groups
 
 
 def _is_speech(text: str, tokens: Tokens, span: Range, *, strict: bool) -> bool:
-    """Tell an utterance from a title or a term. Strictness is for quotations that their sentence may run through."""
+    """Whether a quotation is an utterance, not a title or a term. `strict` is for one in mid-sentence."""
     start, end = span
     if text[start] not in SPEECH_OPENERS:
         return not strict and text[end - 2] in STOPS
