@@ -10,7 +10,7 @@ from spacy.util import load_config
 from spacy_paraseg.analysis.phrases import count_phrases, dump_phrases
 from spacy_paraseg.corpora.artefacts import without_artefacts
 from spacy_paraseg.corpora.files import read_documents
-from spacy_paraseg.models.sample import Sample, answers_at
+from spacy_paraseg.models.base import LabelledView, gaps_at
 from spacy_paraseg.text.view import make_view
 from spacy_paraseg.training.weighted import find_split
 
@@ -26,7 +26,7 @@ def samples(data):
         totals = takewhile(CHARS_OF_EACH.__ge__, accumulate(document.chars for document in documents))
         for _, document in zip(totals, documents, strict=False):
             view = make_view(document.text)
-            yield Sample(view, answers_at(view, document.breaks("paragraphs")))
+            yield LabelledView(view, gaps_at(view, document.breaks("paragraphs")))
 
 
 data, output = map(Path, sys.argv[1:])

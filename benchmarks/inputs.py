@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_paraseg.api import Splitter
 from spacy_paraseg.corpora.files import read_documents
 from spacy_paraseg.corpora.unpunctuated import MARKS, sentences_of
 from spacy_paraseg.evaluation.measures import score
+from spacy_paraseg.splitter import Splitter
 
 
 def wrapped(line_end):

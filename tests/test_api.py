@@ -6,11 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from spacy_paraseg.models.sample import Sample
 from threadpoolctl import threadpool_limits
 
 from spacy_paraseg import load, split
-from spacy_paraseg.api import Splitter
-from spacy_paraseg.models.sample import Sample
+from spacy_paraseg.splitter import Splitter
 from spacy_paraseg.text.view import make_view
 
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_paraseg import load, split
-from spacy_paraseg.api import Splitter
 from spacy_paraseg.formats.writers.plain import write_text
+from spacy_paraseg.splitter import Splitter
 
 FRAGMENTS = [
     *'。．.！？、「」『』（）"・ \u3000\t\n\r\f\x85\u2028\u3099\u200d\ufeff\0…ﾟ´の1a',

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from ..api import ModelName, Splitter
 from ..decode.limit import Limit
 from ..decode.results import Segment
+from ..models.network.model import NetworkClassifier
 from ..models.progress import progress
-from ..models.sample import Sample
+from ..splitter import ModelName, Splitter
 from ..text.outline import Outline
-from .hiding import weigh_by_hiding
-from .linear import is_linear, weigh_linear
+from ..text.view import View
+from .linear import additive_contributions, has_feature_weights
 from .probes import log_odds
+from .shapley import shapley_contributions
 from .wording import Contribution, quoted
 
 _EXCERPT_CHARS, _KEYWORDS = 24, 3
@@ -55,17 +56,17 @@ def explain(
     starts = view.clean.to_source(view.starts).tolist()
     gaps = {start: gap for gap, start in enumerate(starts) if is_topics or not view.forced[gap]}
     chosen = [gaps[segment.start] for segment in segments[1:] if segment.start in gaps]
-    weighed = _weigh(splitter, Sample(view), chosen)
+    weighed = _weigh(splitter, view, chosen)
     changes = {after.start: _change(before, after) for before, after in pairwise(subjects or ())}
 
     def reason(segment: Segment) -> str:
         if segment.score is None:
-            return f"{'max_tokens' if splitter.settings.max_tokens else 'max_chars'} leaves no better place"
+            return f"{'max_tokens' if splitter.engine.settings.max_tokens else 'max_chars'} leaves no better place"
         if segment.start in changes:
             return changes[segment.start]
         if segment.start not in gaps:
             return "the speaker changes" if view.hints.is_spoken else "the author broke here"
-        if segment.score > (threshold := splitter.segmenter.prior.threshold):
+        if segment.score > (threshold := splitter.engine.shifted_prior.threshold):
             return f"over the threshold of {threshold:.2f}"
         return f"under the threshold of {threshold:.2f}, but the lengths or the settings need a break"
 
@@ -84,22 +85,22 @@ def _change(*topics: Segment) -> str:
     return "a topic of {} ends, and one of {} starts".format(*subjects)
 
 
-def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
+def _weigh(splitter: Splitter, view: View, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
     """Each gap's log-odds as the search has them, and their parts."""
-    segmenter, view = splitter.segmenter, sample.view
-    own = log_odds(segmenter.scores([sample])[0])
+    model = splitter.engine.model
+    own = log_odds(splitter.engine.score([view])[0])
     if splitter.unit == "topics":
-        limit = Limit.of(view.clean.source, splitter.settings)
+        limit = Limit.of(view.clean.source, splitter.engine.settings)
         outline, totals = Outline.of(view, limit.allows if limit else None), own.copy()
         totals[outline.gaps] = outline.gather(own)
         layout = "the author's paragraphs and headings"
     else:
         totals = own + view.evidence
         layout = "any pause, and the text's length" if view.hints.is_spoken else _SHORT_ENOUGH
-    if is_linear(segmenter.model):
-        parts = weigh_linear(segmenter.model, sample, gaps)
+    if isinstance(model, NetworkClassifier) or has_feature_weights(model):
+        parts = additive_contributions(model, view, gaps)
     else:
-        parts = (weigh_by_hiding(segmenter, sample, gap, float(own[gap]), _REACH[splitter.unit]) for gap in gaps)
+        parts = (shapley_contributions(model, view, gap, float(own[gap]), _REACH[splitter.unit]) for gap in gaps)
     for gap, found in zip(gaps, parts, strict=True):
         added = float(totals[gap] - own[gap])
         yield float(totals[gap]), found + [Contribution(layout, added)] * bool(added)

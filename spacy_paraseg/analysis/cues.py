@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit
-from thinc.api import Model
 
 from ..arrays import Floats
 from ..formats.tables import Table
-from ..models.features.words import Words
+from ..models.base import GapModel, LabelledView
+from ..models.network.model import NetworkClassifier
+from ..models.passages import passages_to_learn
 from ..models.progress import progress
-from ..models.sample import Sample
-from ..pipeline.component import Segmenter
+from ..models.thesis.classifier import FeatureClassifier
 from ..text.marks import CLOSERS, OPENERS
 from ..text.tokens.tags import TAG_IDS, tag_class
-from .linear import FeatureReading, is_linear, weights_and_bias
+from .linear import ActiveFeatures, weights_and_bias
 from .phrases import RUN_WORDS, Phrase
-from .probes import Sentence, Word, ask, sentences_of
+from .probes import Sentence, Word, score_probes, sentences_of
 from .wording import Wording
 
 Row = dict[str, Any]
@@ -41,7 +41,7 @@ _UNFINISHED = tag_class("動詞", "接頭辞")
 _OPENER_OF, _OPENER = dict(zip(CLOSERS, OPENERS, strict=True)), TAG_IDS["補助記号-括弧開"]
 
 
-def weigh_phrases(segmenter: Segmenter, phrases: Sequence[Phrase]) -> Floats:
+def weigh_phrases(model: GapModel, phrases: Sequence[Phrase]) -> Floats:
     """The log-odds with each opening or ending at one gap of two ordinary texts."""
     texts = list(map(sentences_of, _TEXTS))
 
@@ -53,10 +53,10 @@ def weigh_phrases(segmenter: Segmenter, phrases: Sequence[Phrase]) -> Floats:
         return [*text[: _GAP - 1], before, [*phrase.after, *text[_GAP]], *text[_GAP + 1 :]]
 
     probes = (probe(phrase, text) for phrase in progress(phrases, "Weighing", "cues") for text in texts)
-    return ask(segmenter, probes, _GAP).reshape(-1, len(texts)).mean(axis=1)
+    return score_probes(model, probes, _GAP).reshape(-1, len(texts)).mean(axis=1)
 
 
-def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
+def phrase_tables(model: GapModel, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
     """What each opening and ending adds, over the average one."""
     outwards = {_shown(phrase): [word.text for word in phrase.after or phrase.before[::-1]] for phrase in phrases}
 
@@ -68,31 +68,30 @@ def phrase_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> 
         ("Openings", [phrase for phrase in phrases if not (phrase.before or _UNFINISHED[phrase.after[-1].tag])]),
         ("Endings", [phrase for phrase in phrases if not phrase.after]),
     ):
-        scores = weigh_phrases(segmenter, own)
+        scores = weigh_phrases(model, own)
         usual = float(np.average(scores, weights=[phrase.gaps for phrase in own])) if own else 0.0
-        strengths = zip(own, _strengths(segmenter.model, scores - usual, usual), strict=True)
+        strengths = zip(own, _strengths(model, scores - usual, usual), strict=True)
         rows = [_row(_shown(phrase), phrase.gaps, phrase.breaks) | strength for phrase, strength in strengths]
         yield from _both_ways(name, rows, "weight", top, are_alike)
 
 
-def run_tables(segmenter: Segmenter, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
+def run_tables(model: GapModel, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
     """The output for each run of words as the whole input. A side with no word gets one that is unknown."""
     for words in RUN_WORDS:
         runs = [phrase for phrase in phrases if len(phrase.before) + len(phrase.after) == words]
-        chances = expit(ask(segmenter, (run[:2] for run in progress(runs, "Reading", "runs")), 1)).tolist()
+        chances = expit(score_probes(model, (run[:2] for run in progress(runs, "Reading", "runs")), 1)).tolist()
         rows = [_row(_shown(r), r.gaps, r.breaks) | {"probability": p} for r, p in zip(runs, chances, strict=True)]
         yield from _both_ways(f"Runs of {words + 1} words", rows, "probability", top)
 
 
-def feature_tables(model: Model, samples: Iterable[Sample], top: int) -> Iterator[Table]:
-    """The own weight of each feature that a linear model's sets find in the samples."""
+def feature_tables(model: FeatureClassifier, texts: Iterable[LabelledView], top: int) -> Iterator[Table]:
+    """The own weight of each feature that a linear model's sets find in the texts."""
     weights, bias = weights_and_bias(model)
     names: dict[int, str] = {}
     gaps, breaks = np.zeros((2, len(weights)), np.int64)
-    for sample in samples:
-        for run in sample.training_runs():
-            wording = Wording(Words(sample, run))
-            found, answers = FeatureReading(model, wording), np.asarray(wording.words.answers)
+    for text in texts:
+        for passage in passages_to_learn(text.view):
+            found, answers = ActiveFeatures(model, Wording(passage)), np.asarray(text.breaks)[passage.sentences]
             np.add.at(gaps, found.slots, 1)
             np.add.at(breaks, found.slots, answers[found.gaps])
             firsts = zip(*(column.tolist() for column in np.unique(found.slots, return_index=True)), strict=True)
@@ -103,11 +102,20 @@ def feature_tables(model: Model, samples: Iterable[Sample], top: int) -> Iterato
     return _both_ways("Features", rows, "weight", top)
 
 
-def _strengths(model: Model, weights: Floats, base: float) -> list[Row]:
+def svm_weights(model: GapModel) -> Floats | None:
+    """The normal of a linear SVM's separating plane. None for any other model."""
+    if isinstance(model, NetworkClassifier) and model.is_svm:
+        return model.output_weights()[0]
+    if isinstance(model, FeatureClassifier) and model.config.is_svm and model.config.degree == 1:
+        return weights_and_bias(model)[0]
+    return None
+
+
+def _strengths(model: GapModel, weights: Floats, base: float) -> list[Row]:
     """The weights, with a linear SVM's distances from its plane, or else their normalised α."""
     name, values = "α", expit(weights)
-    if is_linear(model) and model.attrs["recipe"]["kind"] != "maxent":
-        name, values = "distance", (base + weights) / (np.linalg.norm(weights_and_bias(model)[0]) or 1)
+    if (normal := svm_weights(model)) is not None:
+        name, values = "distance", (base + weights) / (np.linalg.norm(normal) or 1)
     return [{"weight": weight, name: value} for weight, value in zip(weights.tolist(), values.tolist(), strict=True)]
 
 

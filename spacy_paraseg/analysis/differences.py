@@ -8,23 +8,23 @@ import numpy as np
 from ..arrays import Flags
 from ..formats.tables import Table, printable
 from ..formats.writers.markdown import escape
-from ..models.sample import Sample
+from ..text.view import View
 from .probes import words_of
 from .wording import quoted, sentence_at, side
 
 _FEWEST_GAPS, _LEVEL = 5, 0.05
 
 
-def separating_words(judged: Iterable[tuple[Sample, Flags, Flags]], names: tuple[str, str], top: int) -> Table:
-    """Each sample comes with whether each of the two models is right at each gap."""
+def separating_words(judged: Iterable[tuple[View, Flags, Flags]], names: tuple[str, str], top: int) -> Table:
+    """Each view comes with whether each of the two models is right at each gap."""
     # This import takes half a second, which the other analyses should not wait for.
     from scipy.stats import false_discovery_control, hypergeom
 
     words: list[Counter[str]] = [Counter(), Counter()]
     wins = [0, 0]
-    for sample, first, second in judged:
+    for view, first, second in judged:
         for gap in (np.flatnonzero((first != second)[1:]) + 1).tolist():
-            pair, winner = words_of(sample.view, slice(gap - 1, gap + 1)), int(second[gap])
+            pair, winner = words_of(view, slice(gap - 1, gap + 1)), int(second[gap])
             wins[winner] += 1
             words[winner].update(
                 {f"{side(at)} has the word {quoted(word.text)}" for at in (-1, 1) for word in pair[sentence_at(1, at)]}

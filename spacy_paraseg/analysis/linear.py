@@ -1,35 +1,39 @@
-"""A linear model's log-odds at a gap, as the sum of what each cue adds."""
+"""A linear classifier's log-odds at a gap, as the sum of what each cue adds."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any, TypeIs
 
 import numpy as np
-from thinc.api import Model
 
 from ..arrays import Floats, Ints
-from ..models.features.sparse import find_features
-from ..models.features.words import Words
-from ..models.sample import Sample
+from ..models.base import GapModel
+from ..models.network.model import NetworkClassifier
+from ..models.passages import passages_to_score
+from ..models.thesis.classifier import FeatureClassifier
+from ..models.thesis.feature_sets import find_features
 from ..models.vocabulary import find
-from .network import NetworkShares
+from ..text.view import View
+from .gradients import IntegratedGradients
 from .wording import BASELINE, Contribution, Wording
 
 
-def is_linear(model: Model) -> bool:
-    return bool(model.attrs["recipe"].get("degree") == 1)
+def has_feature_weights(model: GapModel[Any]) -> TypeIs[FeatureClassifier]:
+    """Whether it is a linear classifier on feature sets alone."""
+    return isinstance(model, FeatureClassifier) and model.config.degree == 1 and model.network is None
 
 
-def weights_and_bias(model: Model) -> tuple[Floats, float]:
-    return np.asarray(model.get_param("weights"), np.float64), np.asarray(model.get_param("bias")).item()
+def weights_and_bias(model: FeatureClassifier) -> tuple[Floats, float]:
+    return np.asarray(model.parameters["weights"], np.float64), model.parameters["bias"].item()
 
 
-class FeatureReading:
-    """What a model's feature sets find in a run of sentences."""
+class ActiveFeatures:
+    """What a model's feature sets find in a passage."""
 
-    def __init__(self, model: Model, wording: Wording) -> None:
-        self._wording = wording
-        self._found = find_features(wording.words, model.attrs["recipe"]["features"])
-        columns = np.asarray(model.get_param("columns"))
+    def __init__(self, model: FeatureClassifier, wording: Wording) -> None:
+        self._wording, (self._weights, self._bias) = wording, weights_and_bias(model)
+        self._found = find_features(wording.words, model.config.features)
+        columns = model.parameters["columns"]
         entries = [
             (found.gaps, found.columns, np.full(len(found.gaps), number), np.arange(len(found.gaps)))
             for number, found in enumerate(self._found)
@@ -47,23 +51,29 @@ class FeatureReading:
         number, entry = self._origins[index].tolist()
         return self._wording.feature(self._found[number], entry)
 
+    def at(self, gap: int) -> tuple[float, list[Contribution]]:
+        """The bias, and the weight of each of the gap's features."""
+        own = range(*self.gaps.searchsorted([gap, gap + 1]))
+        return self._bias, [Contribution(self.describe(i), self._weights[self.slots[i]]) for i in own]
 
-def weigh_linear(model: Model, sample: Sample, gaps: Sequence[int]) -> Iterator[list[Contribution]]:
-    """For each of the gaps, which are in order."""
-    weights, bias = weights_and_bias(model)
-    for read, own in sample.runs():
-        if not (inside := [gap - read.start for gap in gaps if own.start <= gap - read.start < own.stop]):
+
+def additive_contributions(
+    model: FeatureClassifier | NetworkClassifier, view: View, gaps: Sequence[int]
+) -> Iterator[list[Contribution]]:
+    """The contributions at each of the gaps, which are in order."""
+    for passage in passages_to_score(view):
+        first, scored = passage.sentences.start, passage.scored
+        if not (inside := [gap - first for gap in gaps if scored.start <= gap - first < scored.stop]):
             continue
-        wording = Wording(Words(sample, read))
-        features = FeatureReading(model, wording) if model.attrs["recipe"]["features"] else None
-        network = NetworkShares(model.layers[0], weights, wording) if model.layers else None
+        wording = Wording(passage)
+        method = (
+            IntegratedGradients(model, wording)
+            if isinstance(model, NetworkClassifier)
+            else ActiveFeatures(model, wording)
+        )
         for gap in inside:
-            base, found = network.at(gap) if network else (0.0, [])
-            if features:
-                own_features = range(*features.gaps.searchsorted([gap, gap + 1]))
-                found += [Contribution(features.describe(i), weights[features.slots[i]]) for i in own_features]
+            baseline, found = method.at(gap)
             totals: dict[str, float] = defaultdict(float)
             for contribution in found:
                 totals[contribution.cue] += float(contribution.weight)
-            start = Contribution(BASELINE, bias + base)
-            yield [start, *(Contribution(cue, weight) for cue, weight in totals.items() if weight)]
+            yield [Contribution(BASELINE, baseline), *(Contribution(*item) for item in totals.items() if item[1])]

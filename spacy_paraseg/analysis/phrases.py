@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from typing import NamedTuple
 
-from ..models.sample import Sample
+from ..models.base import LabelledView
 from ..text.tokens.tags import TAG_IDS, TAGS
 from .probes import Word, words_of
 
@@ -34,18 +34,18 @@ class Phrase(NamedTuple):
         return "".join(word.text for word in self.before), "".join(word.text for word in self.after)
 
 
-def count_phrases(samples: Iterable[Sample]) -> list[Phrase]:
-    """Of each shape, those that the most documents have. The samples need their answers."""
+def count_phrases(texts: Iterable[LabelledView]) -> list[Phrase]:
+    """Of each shape, those that the most documents have. The texts need their breaks."""
     gaps: Counter[_Spelling] = Counter()
     breaks, documents, total = gaps.copy(), gaps.copy(), 0
     taggings: dict[_Spelling, tuple[tuple[Word, ...], ...]] = {}
-    for sample in samples:
-        found = [(tuple(tuple(word.text for word in side) for side in run), run, yes) for run, yes in _runs(sample)]
+    for text in texts:
+        found = [(tuple(tuple(word.text for word in side) for side in run), run, yes) for run, yes in _runs(text)]
         gaps.update(spelling for spelling, _, _ in found)
         breaks.update(spelling for spelling, _, is_break in found if is_break)
         documents.update({spelling for spelling, _, _ in found})
         taggings.update((spelling, run) for spelling, run, _ in found)
-        total += len(sample.view.starts)
+        total += len(text.view.starts)
     common = (spelling for spelling, count in gaps.items() if count >= max(_FEWEST_GAPS, _RAREST_SHARE * total))
     room = {shape: _SINGLE if sum(shape) == 1 else _TWO_SIDED if all(shape) else _ONE_SIDED for shape in _SHAPES}
     phrases: dict[tuple[str, str], Phrase] = {}
@@ -58,11 +58,11 @@ def count_phrases(samples: Iterable[Sample]) -> list[Phrase]:
     return list(phrases.values())
 
 
-def _runs(sample: Sample) -> Iterator[tuple[tuple[tuple[Word, ...], ...], bool]]:
-    if sample.answers is None or len(sample.answers) < 2:
+def _runs(text: LabelledView) -> Iterator[tuple[tuple[tuple[Word, ...], ...], bool]]:
+    if text.breaks is None or len(text.breaks) < 2:
         return
-    sentences = list(map(tuple, words_of(sample.view, slice(0, len(sample.answers)))))
-    for before, after, is_break in zip(sentences, sentences[1:], sample.answers[1:].tolist(), strict=False):
+    sentences = list(map(tuple, words_of(text.view, slice(0, len(text.breaks)))))
+    for before, after, is_break in zip(sentences, sentences[1:], text.breaks[1:].tolist(), strict=False):
         for left, right in _SHAPES:
             if left < len(before) and right < len(after):
                 yield (before[len(before) - left :], after[:right]), is_break

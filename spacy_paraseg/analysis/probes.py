@@ -1,4 +1,4 @@
-"""Texts that are made up word by word, some of which no model knows. Any model can be asked about those."""
+"""Probes: texts that are built word by word, some of them unknown words, to see how any model responds."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, count, pairwise
@@ -8,10 +8,9 @@ import numpy as np
 from spacy.util import minibatch
 
 from ..arrays import Floats
-from ..models.sample import Sample
+from ..models.base import GapModel
+from ..models.thesis.annotations import AnnotatedView
 from ..models.topics.scores import TopicScores
-from ..pipeline.component import Segmenter
-from ..text.hints import Hints
 from ..text.tokens.tags import TAG_IDS
 from ..text.tokens.tokens import Tokens
 from ..text.view import View, make_view
@@ -32,6 +31,7 @@ Sentence = Sequence[Word]
 
 
 def words_of(view: View, sentences: slice) -> list[list[Word]]:
+    """The words of each of these sentences."""
     tokens, text = view.tokens, view.clean.text
     edges = tokens.starts.searchsorted(view.edges(sentences)).tolist()
     own = slice(edges[0], edges[-1])
@@ -45,23 +45,23 @@ def sentences_of(text: str) -> list[list[Word]]:
     return words_of(view, slice(0, len(view.starts)))
 
 
-def blank(chars: int = 2) -> Word:
+def unknown_word(chars: int = 2) -> Word:
     """A noun that no model knows. In a probe, each is a different one."""
     return Word("\0" * chars, _NOUN)
 
 
-def ask(segmenter: Segmenter, probes: Iterable[Sequence[Sentence]], gap: int) -> Floats:
+def score_probes(model: GapModel, probes: Iterable[Sequence[Sentence]], gap: int) -> Floats:
     """The log-odds of a break before sentence `gap` of each probe."""
-    batches = minibatch(map(_sample, probes), _PROBES_AT_ONCE)
-    return np.array([log_odds(scores)[gap] for batch in batches for scores in segmenter.scores(batch)])
+    batches = minibatch(map(_view, probes), _PROBES_AT_ONCE)
+    return np.array([log_odds(scores)[gap] for batch in batches for scores in model.score(batch)])
 
 
 def log_odds(scores: Floats | TopicScores) -> Floats:
     return scores.log_odds if isinstance(scores, TopicScores) else scores
 
 
-def _sample(sentences: Sequence[Sentence]) -> Sample:
-    fillers, sentences = _fillers(), [sentence or [blank()] for sentence in sentences]
+def _view(sentences: Sequence[Sentence]) -> View:
+    fillers, sentences = _fillers(), [sentence or [unknown_word()] for sentence in sentences]
     words = [word for sentence in sentences for word in sentence]
     texts = [next(fillers) * len(text) if text[0] == "\0" else "".join(text.split()) for text, _, _ in words]
     edges, tags = np.cumsum([0, *map(len, texts)]), np.array([word.tag for word in words])
@@ -70,10 +70,9 @@ def _sample(sentences: Sequence[Sentence]) -> Sample:
         "".join(texts),
         tokens=Tokens(edges[:-1], edges[1:], tags, terms),
         sentence_starts=edges[list(accumulate(map(len, sentences[:-1])))].tolist(),
-        hints=Hints(dependencies={0: ""}),
     )
     # A model that reads a parse, or the answers around a gap, finds no relation and no break.
-    return Sample(view, np.zeros(len(view.starts), bool))
+    return AnnotatedView(**vars(view), dependencies={}, breaks=np.zeros(len(view.starts), bool))
 
 
 def _fillers() -> Iterator[str]:

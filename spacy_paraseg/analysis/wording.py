@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..models.features.cues import ANCHORS, CUES, STEPS, find_anchors
-from ..models.features.sparse import Features
 from ..models.features.words import Words
+from ..models.passages import Passage
+from ..models.thesis.feature_sets import Features
 from ..text.tokens.tags import TAGS
 
 #: The cue for what a gap has before the sentences beside it are read.
@@ -51,12 +52,12 @@ def quoted(text: str) -> str:
 
 
 class Wording:
-    """Describes the sentences of a run, which are counted from its start."""
+    """Describes the sentences of a passage, which are counted from its start."""
 
-    def __init__(self, words: Words) -> None:
-        self.words = words
+    def __init__(self, passage: Passage) -> None:
+        self.passage = passage
+        self.words = words = Words([passage])
         self._anchors = dict(zip(ANCHORS, find_anchors(words).tolist(), strict=True))
-        self._first_token = int(words.view.tokens.starts.searchsorted(words.offset))
 
     def tokens(self, sentence: int) -> range:
         return range(self.words.first[sentence], self.words.stop[sentence])
@@ -70,8 +71,8 @@ class Wording:
         return range(max(own.start, token + min(steps)), min(own.stop, last + 1))
 
     def quote(self, tokens: range) -> str:
-        view, first = self.words.view, self._first_token
-        return quoted(view.clean.text[view.tokens.starts[first + tokens[0]] : view.tokens.ends[first + tokens[-1]]])
+        own = self.passage.tokens
+        return quoted(self.passage.text[own.starts[tokens[0]] : own.ends[tokens[-1]]])
 
     def word(self, token: int) -> str:
         return self.quote(range(token, token + 1))

@@ -13,8 +13,8 @@ from ..formats.registry import FORMATS
 from .records import Record
 
 if TYPE_CHECKING:
-    from ..api import Splitter
     from ..decode.results import Division
+    from ..splitter import Splitter
 
 
 class Outcome(NamedTuple):
@@ -63,7 +63,7 @@ class Job:
 
     def _splitter(self) -> Splitter:
         """The model is cached, so each process loads it once."""
-        from ..api import Splitter
+        from ..splitter import Splitter
 
         return Splitter(**self.options)
 
@@ -77,15 +77,12 @@ class Job:
     def _convert(self, splitter: Splitter, batch: list[tuple[Record, _Document]]) -> list[Outcome]:
         """If the batch fails, its documents are tried one by one to find which is at fault."""
         try:
-            divisions = self._divide(splitter, [document for _, document in batch])
+            divisions = splitter.divide_many((document.content, document.format) for _, document in batch)
             return [self._write(*pair, division) for pair, division in zip(batch, divisions, strict=True)]
         except Exception as error:  # One document must not cost a run of hours.
             if len(batch) == 1:
                 return [Outcome(None, str(error) if isinstance(error, ValueError) else f"failed with {error!r}")]
         return [outcome for pair in batch for outcome in self._convert(splitter, [pair])]
-
-    def _divide(self, splitter: Splitter, documents: list[_Document]) -> list[Division]:
-        return [splitter.divide(d.content, d.format, with_gaps=self.to != "jsonl") for d in documents]  # type: ignore[arg-type]
 
     def _write(self, record: Record, document: _Document, division: Division) -> Outcome:
         if self.to == "jsonl":

@@ -39,10 +39,10 @@ def run(options: argparse.Namespace) -> None:
     if options.method and "hmm" not in names:
         raise ValueError("--method is for the model hmm")
 
-    from ..api import Splitter
     from ..corpora.files import find_files, read_documents
     from ..evaluation.report import evaluate
     from ..evaluation.table import write_table
+    from ..splitter import Splitter
 
     show_progress()
     files, output = find_files(options.files, options.source_format), Path(options.output or STANDARD)

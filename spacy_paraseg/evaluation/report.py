@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..api import Splitter
 from ..arrays import Flags, Floats, Ints
 from ..corpora.document import Document
 from ..models.progress import logger, progress
+from ..splitter import Splitter
 from . import genres
 from .counts import Reference, document_counts
 from .measures import from_counts
@@ -101,7 +101,7 @@ def no_breaks(unit: str, text: str = "the text") -> str:
 def _predict(name: str, model: Splitter, documents: Sequence[Document], unit: str) -> list[_Prediction]:
     texts = (document.text for document in progress(documents, f"Scoring {name}", "documents"))
     predictions = []
-    for division in map(model.divide, texts):
+    for division in model.divide_many((text, "text") for text in texts):
         if (segments := division.topics if unit == "topics" else division.paragraphs) is None:
             raise ValueError("topics are scored, and a model has no component for topics")
         breaks = np.array([segment.start for segment in segments[1:]], np.int64)

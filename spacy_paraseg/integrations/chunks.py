@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from ..api import ModelName, Splitter
 from ..decode.counting import token_counter
 from ..decode.results import Division
 from ..settings import is_whole_number
+from ..splitter import ModelName, Splitter
 from ..text.sentences.quotations import Range
 
 
@@ -54,7 +54,7 @@ class Chunker:
         spans: list[list[Range]] = [[] for _ in texts]
         for size, indices in by_size.items():
             splitter = self._splitter(size - self.chunk_overlap)
-            divisions = (splitter.divide(texts[index], self.format) for index in indices)
+            divisions = splitter.divide_many((texts[index], self.format) for index in indices)
             for index, division in zip(indices, divisions, strict=True):
                 packed = self._packed(division, size - self.chunk_overlap, count)
                 spans[index] = self._overlapped(packed, division, size, count) if self.chunk_overlap else packed

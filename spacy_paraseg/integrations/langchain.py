@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from copy import deepcopy
 from typing import Any, Literal, Self
 
-from ..api import ModelName
+from ..splitter import ModelName
 from .chunks import Chunker
 
 try:

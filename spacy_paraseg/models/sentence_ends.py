@@ -1,27 +1,23 @@
 """The bundled model that finds sentence ends in text with no full stops. It is `maxent`, with clauses for sentences."""
 
+from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
-
 from ..arrays import Floats
-from ..text.hints import Hints
-from ..text.layout.clean import CleanText
-from ..text.sentences.unpunctuated import Clauses
 from ..text.view import View
 from . import storage
-from .architectures import make_maxent
-from .context.network import make_context
-from .gap_classifier import GapModel
-from .sample import Sample
+from .base import GapModel
 
 
-def score_clauses(text: CleanText, clauses: Clauses) -> Floats:
-    view = View(text, clauses.tokens, clauses.starts, clauses.is_first, np.zeros(len(clauses.starts)), {}, Hints())
-    return _model().predict(Sample(view))
+def find_sentence_ends(views: Sequence[View]) -> list[View]:
+    """The views, each with the sentence ends that its rules could not find. All are scored in one pass."""
+    if not (clause_views := [view.clause_view() for view in views if view.unmarked]):
+        return list(views)
+    scores = iter(_model().score(clause_views))
+    return [view.with_sentence_ends(next(scores)) if view.unmarked else view for view in views]
 
 
 @cache
-def _model() -> GapModel:
-    recipe, weights = storage.unpack(storage.bundled("sentences"))
-    return make_maxent([], make_context(**recipe["context"])).from_bytes(weights)
+def _model() -> GapModel[Floats]:
+    model: GapModel[Floats] = storage.load_bundled("sentences")
+    return model

@@ -1,69 +1,75 @@
-"""The saved form of a model: MessagePack, with no pickle."""
+"""The saved form of a model: MessagePack, with no pickle. docs/architecture.md describes it."""
 
 import zlib
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
 import srsly
-from thinc.api import Model
 
-FORMAT_VERSION = 1
+from . import migrations
+from .base import GapModel, Saveable, State
+
+FORMAT_VERSION = 2
 #: The name of the wheel's weights, as a place for training to start.
 BUNDLED = "bundled"
-#: An attribute of a model whose weights are the wheel's own.
-IS_BUNDLED = "is_bundled"
-_SET_BY_TRAINING = ("started_from", "adaptation", "lean", IS_BUNDLED)
+# Only embedding tables are this large.
+_QUANTIZED_NUMBERS = 100_000
+_WEIGHTS = files(__package__) / "weights"
 
 
-def dump(model: Model) -> bytes:
-    weights = model.to_bytes()
-    data: bytes = srsly.msgpack_dumps(
-        {"format": FORMAT_VERSION, "recipe": model.attrs["recipe"], "checksum": zlib.crc32(weights), "weights": weights}
-    )
+def dump(model: GapModel[Any], *, quantize: bool = False) -> bytes:
+    """With `quantize`, as for the bundled weights, a network's embedding tables take a byte for each number."""
+    state = model.save() if model.is_trained else {}
+    if quantize:
+        state["network"]["weights"] = list(map(_quantize, state["network"]["weights"]))
+    state |= {"threshold_shift": model.threshold_shift, "started_from": model.started_from}
+    content = srsly.msgpack_dumps(state)
+    data: bytes = srsly.msgpack_dumps({"format": FORMAT_VERSION, "checksum": zlib.crc32(content), "weights": content})
     return data
 
 
-def restore(model: Model, data: bytes) -> None:
-    recipe, weights = unpack(data)
-    for setting in ("method", "form"):
-        if (found := recipe.get(setting)) != (wanted := model.attrs["recipe"].get(setting)):
-            raise ValueError(f"it was saved with the {setting} {found}, not {wanted}")
-    _load(model, weights)
-
-
-def restore_if_alike(model: Model, data: bytes) -> bool:
-    """Load the weights, unless the config asks for another model than the one they were fitted for."""
-    recipe, weights = unpack(data)
-    if is_alike := recipe == model.attrs["recipe"]:
-        _load(model, weights)
-    return is_alike
-
-
-def _load(model: Model, weights: bytes) -> None:
-    # thinc keeps any attribute that the saved model lacks.
-    for node in model.walk():
-        for name in _SET_BY_TRAINING:
-            node.attrs.pop(name, None)
-    model.from_bytes(weights)
-
-
-def bundled(kind: str) -> bytes:
-    return (files(__package__) / "weights" / f"{kind}.msgpack").read_bytes()
-
-
-def notices(kind: str) -> dict[str, bytes]:
-    """The credit and the licence that must travel with weights that derive from others' work."""
-    names = ("NOTICE.txt", "Apache-2.0.txt") if kind in ("bert", "hmm") else ()
-    return {name: (files(__package__) / "weights" / name).read_bytes() for name in names}
-
-
-def unpack(data: bytes) -> tuple[dict[str, Any], bytes]:
+def load(data: bytes) -> Any:
+    """The model that this release or an earlier one saved, or None if it was saved untrained."""
     try:
         saved = srsly.msgpack_loads(data)
         if (version := saved["format"]) <= FORMAT_VERSION:
             if zlib.crc32(saved["weights"]) != saved["checksum"]:
                 raise ValueError("the checksum is wrong")
-            return dict(saved["recipe"]), saved["weights"]
+            state = srsly.msgpack_loads(saved["weights"])
+            state = migrations.from_format_1(state) if version == 1 else state
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError("the saved model is damaged") from error
-    raise ValueError(f"the saved model has format {version}, which needs a newer spacy-paraseg")
+    if version > FORMAT_VERSION:
+        raise ValueError(f"the saved model has format {version}, which needs a newer spacy-paraseg")
+    return _restore(state) if "type" in state else None
+
+
+def _restore(state: State) -> GapModel[Any]:
+    if isinstance(weights := (state.get("network") or {}).get("weights"), list):
+        weights[:] = map(_dequantize, weights)
+    model: GapModel[Any] = Saveable.restore(state)
+    model.is_trained, model.threshold_shift, model.started_from = True, state["threshold_shift"], state["started_from"]
+    return model
+
+
+def load_bundled(name: str) -> Any:
+    """`network`, which serves maxent, svm and hmm; `sentences`; or `bert`."""
+    return load((_WEIGHTS / f"{name}.msgpack").read_bytes())
+
+
+def notices(kind: str) -> dict[str, bytes]:
+    """The credit and the licence that must travel with weights that derive from others' work."""
+    names = ("NOTICE.txt", "Apache-2.0.txt") if kind in ("bert", "hmm") else ()
+    return {name: (_WEIGHTS / name).read_bytes() for name in names}
+
+
+def _quantize(weights: Any) -> Any:
+    if weights.size < _QUANTIZED_NUMBERS:
+        return weights
+    scale = float(np.abs(weights).max()) / 127
+    return {"values": np.round(weights / scale).astype(np.int8), "scale": scale}
+
+
+def _dequantize(saved: Any) -> Any:
+    return saved["values"] * np.float32(saved["scale"]) if isinstance(saved, dict) else saved

@@ -6,12 +6,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 from thinc.api import Config
 
 from ..analysis.models import state_table
-from ..api import Splitter
 from ..corpora.document import Document
 from ..corpora.files import read_documents
 from ..evaluation.counts import DISTANCES
@@ -19,9 +17,9 @@ from ..evaluation.report import evaluate
 from ..evaluation.table import BASELINES
 from ..formats.tables import Table
 from ..models.progress import logger
-from ..pipeline.topics import TopicSegmenter
-from ..training.run import read_corpus
-from ..training.saving import forget_corpus
+from ..models.topics.scores import TopicModel
+from ..splitter import Splitter
+from ..training.run import read_corpus, run_config
 from ..training.weighted import find_split
 
 #: The paper's means over its four sets. Its D_e is not normalised, so it is left out.
@@ -52,6 +50,8 @@ _TRAINED: dict[str, dict[str, Any]] = {
     "naive, content words": {"method": "naive", "model.words": "content"},
     "default": {"method": "default"},
 }
+#: The default method's network learns in the loop, where the paper's methods are fitted before it.
+_LOOP = {"max_epochs": 0, "max_steps": 1000, "patience": 300, "eval_frequency": 100, "optimizer.learn_rate": 0.003}
 _UNTRAINED = {"default, bundled": "default", **{name: name for name in ("cohesion", "texttiling", "repetition")}}
 _TABLES = {
     "Agreement on pairs of sentences": {**{f"d_{k}": f"D_{k}" for k in (*DISTANCES, "e")}, "pk": "Pk"},
@@ -72,10 +72,10 @@ def tajima_tables(config_file: Path, data: Path, models: Path, sets: int) -> Ite
         for name, changes in _TRAINED.items():
             logger.info("Training %s on set %d of %d", name, seed + 1, sets)
             overrides = settings | {f"components.para_hmm.{key}": value for key, value in changes.items()}
+            if name == "default":
+                overrides |= {f"training.{key}": value for key, value in _LOOP.items()}
             folder = models / f"set-{seed}" / "-".join(name.replace(",", "").split())
-            folder.mkdir(parents=True, exist_ok=True)
-            forget_corpus(init_nlp(load_config(config_file, overrides=overrides))).to_disk(folder)
-            splitters[name] = Splitter(folder)
+            splitters[name] = Splitter(run_config(load_config(config_file, overrides=overrides), folder))
         splitters |= {name: Splitter("hmm", method=method) for name, method in _UNTRAINED.items()}
         tests = list(read_documents(find_split(data, "news-mixed", "test"))) or _mixed(config, "test")
         report = evaluate(tests, splitters, "topics", training=_mixed(config, "train"))
@@ -86,8 +86,8 @@ def tajima_tables(config_file: Path, data: Path, models: Path, sets: int) -> Ite
         yield _table(title, measures, scores, note)
         note = ""
     for name in _PUBLISHED:
-        if isinstance(segmenter := splitters[name].segmenter, TopicSegmenter):
-            table = state_table(segmenter, 10)
+        if isinstance(model := splitters[name].engine.model, TopicModel):
+            table = state_table(model, 10)
             yield Table(f"The states of {name} in the last set", table.columns, table.rows)
 
 

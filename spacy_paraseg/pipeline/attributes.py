@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, Token
 PARAGRAPHS = "paragraphs"
 #: A sentence's label is the probability of a break before it. Unlike a group's attrs, labels survive `Doc.from_docs`.
 SENTENCES = "para_sents"
-#: A topic's label is its state, and its `id_` its keywords, with this between them.
+#: A topic's label is its state, and its `id_` and `kb_id_` its keywords, with this between them.
 TOPICS, KEYWORD_SEPARATOR = "topics", "\t"
 
 _START = attrgetter("start")
@@ -50,7 +50,9 @@ def _topic_state(span: Span) -> int | None:
 
 def _keywords(span: Span) -> list[str]:
     topic = _topic_of(span)
-    return topic.id_.split(KEYWORD_SEPARATOR) if topic is not None and topic.id else []
+    # `Doc.to_json` keeps only a span's kb_id.
+    keywords = "" if topic is None else topic.id_ or topic.kb_id_
+    return keywords.split(KEYWORD_SEPARATOR) if keywords else []
 
 
 def _topic_of(span: Span) -> Span | None:

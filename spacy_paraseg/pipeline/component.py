@@ -1,149 +1,96 @@
-"""The component: it views a Doc, has a model score the gaps, and writes what the decoder chooses."""
+"""The trainable component: it views Docs, has the engine divide them, and writes the spans."""
 
+import math
+import random
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from importlib.metadata import version
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import Pipe
-from spacy.tokens import Doc, SpanGroup
-from spacy.training import Example
-from thinc.api import Model
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
 
-from ..arrays import Floats, Ints
-from ..decode.paragraphs import find_paragraphs, gap_probabilities
-from ..decode.results import Division, Segment
-from ..decode.segments import Prior
-from ..models import adaptation, storage
+from ..arrays import Matrix
+from ..batching import batch_by_size
+from ..engine import Engine
+from ..models import storage
+from ..models.base import GapModel, LabelledView
+from ..models.network.model import NetworkModel
+from ..models.network.training import TrainingExample, loss_and_gradient
 from ..models.progress import progress
-from ..models.sample import Sample, TrueTopics, answers_at
-from ..settings import Settings
+from ..models.thesis.annotations import AnnotatedView
 from ..text.hints import Hints
 from ..text.view import View
-from .attributes import PARAGRAPHS, SENTENCES, TOPICS, set_extensions
-from .docs import STARTS_ARE_OURS, DocWords, starts_are_ours
-from .loading import load_trained
+from .annotations import annotate_paragraphs
+from .attributes import set_extensions
+from .docs import view_docs
+from .examples import FeatureCache, label, weight_of, with_labels
 
-#: Keys of `Doc.user_data` that a corpus reader may set: how much a reference counts in training,
-WEIGHT = "paraseg_weight"
-#: whether its topics are unrelated documents,
-UNRELATED = "paraseg_unrelated"
-#: and, for experiments with feature set 6, the offsets of the true breaks in a Doc to be predicted.
-ANSWERS = "paraseg_answers"
 _MODEL_FILE = "model"
-_WHOLE_CHARS, _DEFAULT_PRIOR = 140, Prior()
-# What `nlp.initialize()` makes up when it is given no examples.
-_DUMMY_WORDS = ["x", "y", "z"]
+# A batch closes at this many tokens, so that a stream of long Docs is not held in memory.
+_BATCH_TOKENS = 20_000
 
-Groups = dict[str, SpanGroup]
+#: A Doc's view, and the model's scores for it.
+Prediction = tuple[View, Any]
 
 
-class Segmenter(Pipe):
-    """Divides a Doc into paragraphs with any model that scores gaps."""
+class Segmenter(TrainablePipe):
+    """Divides a Doc into paragraphs. `kind` is one of `settings.MODELS`, and `sentences` is `mended` or `doc`."""
+
+    #: What the names of its scores start with.
+    score_prefix = "para"
 
     def __init__(
-        self,
-        name: str,
-        kind: str,
-        model: Model,
-        *,
-        settings: Settings,
-        prior: Prior,
-        sentences: str,
-        scorer: Callable[..., dict[str, Any]] | None,
+        self, vocab: Vocab, name: str, kind: str, engine: Engine, sentences: str, scorer: Callable[..., Any] | None
     ) -> None:
         if sentences not in ("mended", "doc"):
             raise ValueError(f"sentences must be mended or doc, not {sentences!r}")
-        self.name = name
-        self.kind = kind
-        self.model = model
-        self.settings = settings
-        self._prior = prior
-        self.sentences = sentences
-        self.scorer = scorer
+        self.vocab, self.name, self.cfg, self.scorer = vocab, name, {}, scorer
+        self.kind, self.engine, self.sentences = kind, engine, sentences
+        # spaCy's tools and the optimizer find the network's layers under this thinc model.
+        self.model = Model(name, partial(_score_docs, self))
+        self._use(engine.model)
         set_extensions()
 
     @property
-    def prior(self) -> Prior:
-        """An adapted model leans towards the rate at which its authors break."""
-        return self._prior.leaning(self.model.attrs.get("lean", 0.0))
-
-    @property
     def needs_earlier_components(self) -> bool:
-        return self.sentences == "doc" or bool(self.model.attrs.get("needs_parse"))
+        return self.sentences == "doc" or self.engine.model.reads_annotations
 
-    def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
+    def view(self, docs: Sequence[Doc], line_breaks: str | None = None, hints: list[Hints] | None = None) -> list[View]:
+        """What the model sees of each Doc."""
+        line_breaks = line_breaks or self.engine.settings.line_breaks
+        views = view_docs(docs, line_breaks, own_sentences=self.sentences == "doc", hints=hints)
+        return list(map(AnnotatedView.of, views, docs, strict=True)) if self.engine.model.reads_annotations else views
 
-    def predict(self, docs: Iterable[Doc]) -> list[Groups]:
-        """Divide the Docs without changing them."""
-        self.check_trained()
-        read = [(doc, words := DocWords.of(doc), self.sample(doc, words, self.settings)) for doc in docs]
-        samples = [replace(s, answers=answers_at(s.view, doc.user_data.get(ANSWERS))) for doc, _, s in read]
-        scored = zip(read, self.scores(samples), strict=True)
-        return [self._divide(doc, words, sample.view, scores) for (doc, words, sample), scores in scored]
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        """Score the Docs in one pass, without changing them."""
+        views = self.view(list(docs))
+        return list(zip(views, self.engine.score(views), strict=True))
 
-    def scores(self, samples: Sequence[Sample]) -> list[Any]:
-        """What the model makes of each sample."""
-        return [self.model.predict(sample) for sample in samples]
+    def set_annotations(self, docs: Iterable[Doc], predictions: Iterable[Prediction]) -> None:
+        for doc, (view, scores) in zip(docs, predictions, strict=True):
+            annotate_paragraphs(doc, view, scores, self.engine)
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: Iterable[Groups]) -> None:
-        for doc, groups in zip(docs, predictions, strict=True):
-            doc.spans.update(groups)
-            if not doc.has_annotation("SENT_START"):
-                marks: Any = np.full(len(doc), -1)
-                marks[[0, *(sentence.start for sentence in list(doc.spans[SENTENCES])[1:])]] = 1
-                doc.from_array(["SENT_START"], marks.astype(np.uint64))
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        least_tokens = math.ceil(_BATCH_TOKENS / batch_size)
+        for docs in batch_by_size(stream, lambda doc: max(len(doc), least_tokens), _BATCH_TOKENS):
+            try:
+                self.set_annotations(docs, self.predict(docs))
+            except Exception:
+                # One by one, the error handler hears of the Doc at fault alone, and the others are kept.
+                yield from super().pipe(docs, batch_size=1)
+            else:
+                yield from docs
 
-    def sample(self, doc: Doc, words: DocWords, settings: Settings, hints: Hints | None = None) -> Sample:
-        return words.sample(doc, line_breaks=settings.line_breaks, own_sentences=self.sentences == "doc", hints=hints)
-
-    def check_trained(self) -> None:
-        if not self.model.attrs["trained"]:
-            raise ValueError(
-                "this model has no weights: the bundled ones fit the default config only, so train it first"
-            )
-
-    def divide(self, sample: Sample, settings: Settings, topics: list[Segment] | None = None) -> Division:
-        """Divide a text that has no Doc, within any topics."""
-        view, log_odds = sample.view, self.scores([sample])[0]
-        paragraphs = self._paragraphs(view, log_odds, settings, None, [topic.start for topic in topics or ()])
-        return Division(view, paragraphs, topics, log_odds + view.evidence)
-
-    def leaves_whole(self, chars: int, hints: Hints, settings: Settings) -> bool:
-        """The bundled weights learned from long documents, and would divide one in nine short paragraphs."""
-        is_asked = settings.count or settings.density != 1 or hints.evidence
-        fits = chars <= min(_WHOLE_CHARS, settings.max_chars or chars)
-        return fits and not is_asked and storage.IS_BUNDLED in self.model.attrs and self._prior == _DEFAULT_PRIOR
-
-    def _paragraphs(
-        self, view: View, log_odds: Floats, settings: Settings, edges: Ints | None, topic_starts: Sequence[int]
-    ) -> list[Segment]:
-        if not view.forced.all() and self.leaves_whole(len(view.clean.line_edit.text), view.hints, settings):
-            settings = replace(settings, count=1)
-        return find_paragraphs(view, log_odds, settings, self.prior, edges, topic_starts)
-
-    def _divide(self, doc: Doc, words: DocWords, view: View, scores: Any) -> Groups:
-        # Another component may keep phrases under this name. Ours have a state for a label.
-        topic_starts = [topic.start_char for topic in doc.spans.get(TOPICS, ()) if topic.label_.isdecimal()]
-        segments = self._paragraphs(view, scores, self.settings, words.starts, topic_starts)
-        paragraphs = SpanGroup(doc, name=PARAGRAPHS, spans=words.spans(doc, [segment.start for segment in segments]))
-        return {PARAGRAPHS: paragraphs} | self._sentences(
-            doc, words, view, gap_probabilities(view, scores + view.evidence)
-        )
-
-    def _sentences(self, doc: Doc, words: DocWords, view: View, scores: list[float | None]) -> Groups:
-        labels = ["" if score is None else str(score) for score in scores]
-        spans = words.spans(doc, view.clean.to_source(view.starts).tolist(), labels)
-        attrs = {STARTS_ARE_OURS: starts_are_ours(doc) or not doc.has_annotation("SENT_START")}
-        return {SENTENCES: SpanGroup(doc, name=SENTENCES, attrs=attrs, spans=spans)}
-
-    def initialize(
+    def initialize(  # type: ignore[override]
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
@@ -153,87 +100,127 @@ class Segmenter(Pipe):
         epochs: int | None = None,
         learn_rate: float | None = None,
     ) -> None:
-        """Fit the model, in one go, to the examples that have what it needs: paragraphs, topics or just text.
+        """Prepare the network for `update`, or fit any other model in one go.
 
-        `corpus` takes the place of `get_examples`, of which spaCy passes only 100 when it streams. If none has it, as
-        with the dummy that `nlp.initialize()` makes, a trained model stays as it is.
-
-        `start` names weights to adapt: "bundled", or a trained pipeline. `epochs` and `learn_rate` govern that.
+        Only the examples that have what the model learns from count. If none has, as with the dummy that
+        `nlp.initialize()` makes, a trained model stays as it is. `corpus` takes the place of `get_examples`, of which
+        spaCy passes only 100 when it streams. `start` names weights to adapt: "bundled", or a trained pipeline.
+        `epochs` and `learn_rate` govern the adapting of para_bert.
         """
-        if not (needs := self.model.attrs["needs"]):
+        from .starting import starting_model
+
+        unit = self.engine.model.learns_from
+        usable = iter(with_labels(corpus(nlp) if corpus and nlp else get_examples(), unit))
+        if (first := next(usable, None)) is None:
+            if not self.engine.model.is_trained:
+                wanted = unit if unit == "text" else f'reference.spans["{unit}"]'
+                raise ValueError(f"{self.name} has no weights, and no example has {wanted} to learn from")
             return
-        changes = adaptation.checked(start, epochs=epochs, learn_rate=learn_rate)
-        examples = corpus(nlp) if corpus and nlp else get_examples()
-        usable = (example for example in examples if _has(example.reference, needs))
-        if (first := next(usable, None)) is not None:
-            self.model.attrs["lean"] = 0.0
-            origin = self._start_from(start) if start else "nothing"
-            self.model.attrs.update(started_from=origin, adaptation=changes)
-            self.model.attrs.pop(storage.IS_BUNDLED, None)
-            self.model.initialize(X=self._samples(progress(chain([first], usable), "Reading", "documents"), nlp))
-            if nlp:
-                record = {"format": storage.FORMAT_VERSION, "started_from": self.model.attrs["started_from"]}
-                nlp.meta.setdefault("paraseg", {})[self.name] = record
-        elif not self.model.attrs["trained"]:
-            wanted = needs if needs == "text" else f'reference.spans["{needs}"]'
-            raise ValueError(f"{self.name} has no weights, and no example has {wanted} to learn from")
+        model = starting_model(self.engine.model, self.kind, start, {"epochs": epochs, "learn_rate": learn_rate})
+        examples = progress(chain([first], usable), "Reading", "documents")
+        features = FeatureCache()
+        if isinstance(model, NetworkModel):
+            prepare = partial(self._prepare, model, nlp=nlp)
+            kept = [(p, weight_of(e.reference)) for e in examples for p in features.get(e, prepare, keep=True)]
+            model.initialize([passage for passage, _ in kept], [weight for _, weight in kept])
+        else:
+            model.fit(self._label(example, nlp) for example in examples)
+        self._use(model)
+        self._features = features
+        if nlp:
+            record = {"format": storage.FORMAT_VERSION, "started_from": model.started_from}
+            nlp.meta.setdefault("paraseg", {})[self.name] = record
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Take a training step. An example with a weight below 1 is used with that probability."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        validate_examples(examples := list(examples), f"{type(self).__name__}.update")
+        if isinstance(model := self.engine.model, NetworkModel):
+            self.engine.check_trained()
+            examples = [example for example in examples if random.random() < weight_of(example.reference)]
+            if batch := self._batch(examples):
+                outputs, finish = model.network.begin_update(batch.inputs, batch.shifts, drop)
+                loss, gradient = loss_and_gradient(outputs, batch.targets)
+                finish(gradient)
+                losses[self.name] += loss
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], scores: Matrix) -> tuple[float, Any]:
+        """The mean log loss and the gradient of the network's outputs for the examples' sentences, end to end."""
+        batch = self._batch(examples)
+        return loss_and_gradient(scores, batch.targets) if batch else (0.0, np.zeros_like(scores))
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        if isinstance(model := self.engine.model, NetworkModel):
+            model.network.finish_update(sgd)
+        elif sgd.learn_rate and model.learns_from:
+            warnings.warn(f"{self.name}'s model is fitted by initialize, so update does not change it", stacklevel=2)
+
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        """The scorer's measures and, for the network, the geometric mean of its probability for each true answer."""
+        scores = dict(super().score(examples := list(examples), **options))
+        if isinstance(model := self.engine.model, NetworkModel) and (batch := self._batch(examples)):
+            features = model.network.encode_inputs(batch.inputs)
+            loss, _ = loss_and_gradient(
+                model.network.outputs(features, batch.inputs.lengths, batch.shifts), batch.targets
+            )
+            scores[f"{self.score_prefix}_likelihood"] = math.exp(-loss)
+        return scores
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return storage.dump(self.model)
+        return storage.dump(self.engine.model)
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Segmenter:
-        storage.restore(self.model, data)
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        if loaded := storage.load(data):
+            self._use(self.engine.model.configure_loaded(loaded))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        Path(path, _MODEL_FILE).write_bytes(self.to_bytes())
-        for name, text in storage.notices(self.kind).items():
-            Path(path, name).write_bytes(text)
+        for name, content in {_MODEL_FILE: self.to_bytes(), **storage.notices(self.kind)}.items():
+            Path(path, name).write_bytes(content)
 
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Segmenter:
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
 
-    def _start_from(self, start: str) -> str:
-        """Take over the weights, and say whose they were."""
-        if start == storage.BUNDLED:
-            data, origin = (
-                storage.bundled(self.kind),
-                f"the bundled {self.kind} of spacy-paraseg {version('spacy-paraseg')}",
-            )
-        else:
-            pipes = (pipe for _, pipe in load_trained(start).pipeline if isinstance(pipe, Segmenter))
-            if (earlier := next((pipe for pipe in pipes if pipe.kind == self.kind), None)) is None:
-                raise ValueError(f"the pipeline {start!r} has no para_{self.kind} to start from")
-            before = earlier.model.attrs.get("started_from", f"the bundled {self.kind}")
-            data, origin = earlier.to_bytes(), f"the pipeline {Path(start).resolve().name}, which started from {before}"
-        if not storage.restore_if_alike(self.model, data):
-            raise ValueError(f"the {start} weights were fitted for other model settings; {adaptation.FROM_NOTHING}")
-        return origin
+    def _use(self, model: GapModel[Any]) -> None:
+        self.engine, self._features = replace(self.engine, model=model), FeatureCache()
+        self.model.layers[:] = [model.network.layers] if isinstance(model, NetworkModel) else []
 
-    def _samples(self, examples: Iterable[Example], nlp: Language | None) -> Iterator[Sample]:
-        # spaCy runs no component before `initialize`.
-        earlier = []
+    def _batch(self, examples: Iterable[Example]) -> TrainingExample | None:
+        prepare, usable = (
+            partial(self._prepare, self.engine.model),
+            with_labels(examples, self.engine.model.learns_from),
+        )
+        passages = [passage for example in usable for passage in self._features.get(example, prepare)]
+        return TrainingExample.join(passages) if passages else None
+
+    def _prepare(self, model: Any, example: Example, nlp: Language | None = None) -> list[TrainingExample]:
+        prepared: list[TrainingExample] = model.prepare(self._label(example, nlp))
+        return prepared
+
+    def _label(self, example: Example, nlp: Language | None) -> LabelledView:
+        doc = example.predicted
         if nlp and self.needs_earlier_components:
-            skipped = nlp.config["nlp"]["disabled"]
-            earlier = [
-                pipe for name, pipe in nlp.components[: nlp.component_names.index(self.name)] if name not in skipped
-            ]
-        for example in examples:
-            doc, reference = example.predicted, example.reference
-            for pipe in earlier:
-                doc = pipe(doc)
-            view, topics = self.sample(doc, DocWords(doc), self.settings).view, None
-            if spans := reference.spans.get(TOPICS):
-                starts, labels = [span.start_char for span in spans], [span.label_ for span in spans]
-                topics = TrueTopics.of(view, starts, labels, reference.user_data.get(UNRELATED, False))
-            breaks = (
-                [span.start_char for span in reference.spans[PARAGRAPHS]] if PARAGRAPHS in reference.spans else None
-            )
-            yield Sample(view, answers_at(view, breaks), reference.user_data.get(WEIGHT, 1.0), topics)
+            # spaCy runs no component before `initialize`, and our readers may leave the text untokenised.
+            doc = doc if doc.vocab is nlp.vocab else nlp.make_doc(doc.text)
+            for name, pipe in nlp.components[: nlp.component_names.index(self.name)]:
+                doc = doc if name in nlp.config["nlp"]["disabled"] else pipe(doc)
+        labelled = label(self.view([doc])[0], example.reference)
+        if isinstance(labelled.view, AnnotatedView):
+            return replace(labelled, view=replace(labelled.view, breaks=labelled.breaks))
+        return labelled
 
 
-def _has(reference: Doc, needs: str) -> bool:
-    if needs == "text":
-        return [token.text for token in reference[:4]] != _DUMMY_WORDS
-    return bool(reference.spans.get(needs))
+def _score_docs(component: Segmenter, model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], None]:
+    return [scores for _, scores in component.predict(docs)], None

@@ -6,14 +6,14 @@ from importlib.metadata import version
 from typing import Any
 
 from spacy.language import Language
-from thinc.api import Model
 
 from ..decode.segments import Prior
 from ..decode.topics import TOPIC_PRIOR
-from ..models import storage
+from ..engine import Engine
 from ..models.architectures import DEFAULT_MODELS
+from ..models.base import GapModel
+from ..models.bundled import bundled_model
 from ..settings import Settings
-from .batches import BatchSegmenter
 from .component import Segmenter
 from .topics import TopicSegmenter
 
@@ -41,13 +41,15 @@ def _register(kind: str, prior: Prior, scorer: str, weights: dict[str, float], *
     )
 
 
-def _prepare(nlp: Language, model: Model, kind: str, bundled: bool, prior: dict[str, float]) -> Prior:
+def _make_engine(nlp: Language, kind: str, model: GapModel[Any], arguments: dict[str, Any]) -> Engine:
+    """`arguments` are the factory's."""
+    settings, prior = Settings.among(arguments), arguments["prior"]
     if unknown := prior.keys() - asdict(Prior()).keys():
         raise ValueError(f"prior has no key {unknown.pop()}; its keys are {', '.join(asdict(Prior()))}")
-    if bundled and not model.attrs["trained"] and storage.restore_if_alike(model, storage.bundled(kind)):
-        model.attrs[storage.IS_BUNDLED] = True
+    if arguments["bundled"] and not model.is_trained:
+        model.take_weights(bundled_model(kind))
     _require(nlp, kind)
-    return Prior(**prior)
+    return Engine(model, settings, Prior(**prior))
 
 
 def _require(nlp: Language, kind: str) -> None:
@@ -58,11 +60,11 @@ def _require(nlp: Language, kind: str) -> None:
     nlp.meta["requirements"] = [*others, f"{_NAME}{extra}>={version(_NAME)}"]
 
 
-def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Callable[..., Segmenter]:
+def _paragraph_factory(kind: str) -> Callable[..., Segmenter]:
     def make_segmenter(
         nlp: Language,
         name: str,
-        model: Model,
+        model: GapModel,
         bundled: bool,
         max_chars: int | None,
         max_tokens: int | None,
@@ -75,9 +77,7 @@ def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Cal
         prior: dict[str, float],
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> Segmenter:
-        settings = Settings.among(locals())
-        checked = _prepare(nlp, model, kind, bundled, prior)
-        return component(name, kind, model, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
+        return Segmenter(nlp.vocab, name, kind, _make_engine(nlp, kind, model, locals()), sentences, scorer)
 
     _register(kind, Prior(), PARAGRAPH_SCORER, _PARAGRAPH_COLUMNS)(make_segmenter)
     return make_segmenter
@@ -85,7 +85,7 @@ def _paragraph_factory(kind: str, component: type[Segmenter] = Segmenter) -> Cal
 
 make_maxent = _paragraph_factory("maxent")
 make_svm = _paragraph_factory("svm")
-make_bert = _paragraph_factory("bert", BatchSegmenter)
+make_bert = _paragraph_factory("bert")
 
 
 @_register("hmm", TOPIC_PRIOR, TOPIC_SCORER, _TOPIC_COLUMNS, method="default")
@@ -93,7 +93,7 @@ def make_hmm(
     nlp: Language,
     name: str,
     method: str,
-    model: Callable[[str], Model],
+    model: Callable[[str], GapModel],
     bundled: bool,
     max_chars: int | None,
     max_tokens: int | None,
@@ -106,7 +106,4 @@ def make_hmm(
     prior: dict[str, float],
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> TopicSegmenter:
-    settings = Settings.among(locals())
-    chosen = model(method)
-    checked = _prepare(nlp, chosen, "hmm", bundled, prior)
-    return TopicSegmenter(name, "hmm", chosen, settings=settings, prior=checked, sentences=sentences, scorer=scorer)
+    return TopicSegmenter(nlp.vocab, name, "hmm", _make_engine(nlp, "hmm", model(method), locals()), sentences, scorer)

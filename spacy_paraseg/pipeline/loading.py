@@ -5,9 +5,12 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from ..engine import Engine
+from ..models.topics.scores import TopicModel
 from ..settings import MODELS
 from ..text.tokens.ginza import require_ginza
 from . import tokenizer
+from .component import Segmenter
 
 
 def lean_pipeline() -> Language:
@@ -30,3 +33,22 @@ def load_trained(model: str) -> Language:
         raise
     except Exception as error:  # A damaged file fails in the way of whichever library reads it.
         raise ValueError(f"model {model!r} can't be loaded: {str(error).strip() or 'a file is damaged'}") from error
+
+
+def find_segmenters(nlp: Language, model: str) -> tuple[Segmenter, Segmenter | None]:
+    """The component that the settings govern, and the one for topics. They may be the same. `model` names `nlp`."""
+    ours = [pipe for _, pipe in reversed(nlp.pipeline) if isinstance(pipe, Segmenter)]
+    if not ours:
+        raise ValueError(f"model {model!r} has no paragraph component and no topic component")
+    for_topics = next((pipe for pipe in ours if pipe.engine.finds_topics), None)
+    return next((pipe for pipe in ours if not pipe.engine.finds_topics), ours[0]), for_topics
+
+
+def check_method(model: str, method: str | None, engine: Engine) -> None:
+    """Raise a `ValueError` if a method is asked for, and the engine does not find topics by it."""
+    if method is None:
+        return
+    if not isinstance(engine.model, TopicModel):
+        raise ValueError("method is how topics are found, so ask for topics too, or for the model hmm")
+    if engine.model.method != method:
+        raise ValueError(f"model {model!r} was saved with the method {engine.model.method}, not {method}")

@@ -20,6 +20,8 @@ from sudachipy import Morpheme
 from ..settings import MAX_DOCUMENT_CHARS
 from ..text.marks import GRAPHEME, STOPS
 from ..text.tokens import sudachi
+from ..text.tokens.tokens import Tokens, chunk_tokens, join_chunks
+from .analyses import ANALYSES, Analysis
 
 NAME = "spacy_paraseg.Tokenizer.v1"
 MAX_TOKEN_CHARS = 40
@@ -65,7 +67,8 @@ class Tokenizer(DummyTokenizer):
         """Return the text as a Doc with tags, parts of speech, lemmas and norms."""
         # A Doc can't hold half of a surrogate pair. Raise now, or it would be silently replaced.
         text.encode()
-        words, spaces = self._read_words(text)
+        chunks: list[Tokens] = []
+        words, spaces = self._read_words(self._analyse(text, chunks))
         doc = Doc(self.vocab, words=[word.orth for word in words], spaces=spaces)
         packed = bytearray()
         for word in words:
@@ -77,13 +80,21 @@ class Tokenizer(DummyTokenizer):
         doc.from_array(["POS"], universal_tags)
         if not self.lean and self.split_mode != "A":
             doc.user_data["sub_tokens"] = [word.sub_tokens for word in words]
+        ANALYSES[doc] = Analysis(text, join_chunks(chunks) if chunks else None)
         return doc
+
+    def _analyse(self, text: str, chunks: list[Tokens]) -> Iterator[list[Morpheme]]:
+        """Yield each chunk's morphemes. In the models' own split mode, also add its tokens to `chunks`, for them."""
+        for offset, morphemes in sudachi.analyse(text, self.split_mode, _LEAN_FIELDS if self.lean else None):
+            if self.split_mode == "C":
+                chunks.append(chunk_tokens(offset, morphemes))
+            yield morphemes
 
     def score(self, examples: Iterable[Example]) -> dict[str, Any]:
         """Return spaCy's scores for the examples' tokenisation."""
         return Scorer.score_tokenization(examples)
 
-    def _read_words(self, text: str) -> tuple[list[_Word], list[bool]]:
+    def _read_words(self, chunks: Iterable[list[Morpheme]]) -> tuple[list[_Word], list[bool]]:
         """Return the Doc's tokens, and whether a space follows each."""
         words: list[_Word] = []
         followed_by_space: list[int] = []
@@ -99,7 +110,7 @@ class Tokenizer(DummyTokenizer):
         # Docs must not share sub-tokens, and strings added in a memory zone are freed when it ends.
         cache = self._cache if self.lean and not self.vocab.in_memory_zone else {}  # type: ignore[attr-defined]
         whitespace = ""
-        for _, morphemes in sudachi.analyse(text, self.split_mode, _LEAN_FIELDS if self.lean else None):
+        for morphemes in chunks:
             for morpheme in morphemes:
                 surface = morpheme.surface()
                 if not surface.strip():

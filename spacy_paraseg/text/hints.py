@@ -34,14 +34,10 @@ class Hints:
     protected: Sequence[tuple[int, int]] = ()
     #: Sentence starts that the rules may miss.
     starts: Sequence[int] = ()
-    #: Places where a sentence with no full stop may well end, such as a caption's edge,
+    #: Places where a sentence with no full stop may well end, such as a caption's edge.
     edges: Sequence[int] = ()
-    #: and those at which a parser ends one.
-    parsed_starts: Sequence[int] = ()
     #: Log-odds for a break at an offset, if a sentence starts there, such as from a pause.
     evidence: Mapping[int, float] = field(default_factory=dict)
-    #: A parser's dependency label for the word at each offset.
-    dependencies: Mapping[int, str] = field(default_factory=dict)
 
     def block_at(self, offset: int) -> Block:
         """A text with no blocks is one of prose."""

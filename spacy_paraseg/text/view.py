@@ -1,27 +1,29 @@
 """The view: all that models and the decoder see of a document."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median_low
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..settings import MAX_DOCUMENT_CHARS
 from .hints import Hints
 from .layout.clean import CleanText, clean
 from .marks import is_finished
-from .sentences.starts import ClauseScorer, evidence_at, find_starts, placed
+from .sentences.starts import Unmarked, evidence_at, find_starts, to_clean_offsets
 from .tokens.tokens import Tokens, tokenize
 
 # Log-odds against dividing a paragraph that the author made. It fades as the paragraph grows to twice the usual
 # limit, which is twice the median paragraph and within these bounds.
-_AUTHOR_DECLINED = -8.0
+_IN_AUTHORS_PARAGRAPH = -8.0
 _USUAL_PARAGRAPH_CHARS = (150, 400)
-# The same for a text that has no paragraphs yet: a few lines seldom need any.
-_SHORT_TEXT_CHARS, _SHORT_TEXT_LOG_ODDS = 70, -2.0
+# The same for a speaker's turn, or a line among others that are not prose.
+_IN_SHORT_LINE, _SHORT_LINE_CHARS = -2.0, 70
+# The same for a whole text on one line, which fades between these lengths: a few sentences seldom need a break.
+_IN_SHORT_TEXT, _SHORT_TEXT_CHARS = -2.0, (100, 260)
 _OPENING_CHARS = 30
 
 
@@ -34,13 +36,15 @@ class View:
     #: Where each sentence starts in the clean text.
     starts: Ints
     #: Whether each gap must be a break. The first must.
-    forced: NDArray[np.bool_]
+    forced: Flags
     #: Log-odds that each gap has before a model scores it.
     evidence: Floats
-    #: The dependency label for the word at each clean offset, where a parser gave one.
-    dependencies: Mapping[int, str]
     #: What the reader knew, at source offsets.
     hints: Hints
+    #: The stretches whose sentence ends are still to be found, by a model.
+    unmarked: Unmarked | None = None
+    #: Where several models read the view, they keep here what they can share.
+    cache: dict[Any, Any] | None = None
 
     @property
     def is_foreign(self) -> bool:
@@ -49,7 +53,7 @@ class View:
         return 2 * sum(text[at : at + _OPENING_CHARS].isascii() for at in free) > len(free)
 
     def edges(self, sentences: slice) -> Ints:
-        """Where each of a run's sentences starts in the clean text, and then where the run ends."""
+        """Where each of these sentences starts in the clean text, and then where the last one ends."""
         edges = self.starts[sentences.start : sentences.stop + 1]
         return edges if sentences.stop < len(self.starts) else np.concatenate([edges, [len(self.clean.text)]])
 
@@ -58,8 +62,27 @@ class View:
         source = self.clean.source
         return [start + len(source[start:stop].rstrip()) for start, stop in pairwise([*starts, end or len(source)])]
 
-    def sentences(self, run: slice) -> list[str]:
-        return [self.clean.text[start:end] for start, end in pairwise(self.edges(run).tolist())]
+    def sentences(self, sentences: slice) -> list[str]:
+        """The clean text of each of these sentences."""
+        return [self.clean.text[start:end] for start, end in pairwise(self.edges(sentences).tolist())]
+
+    def clause_view(self) -> View:
+        """A view of the `unmarked` stretches in which each clause is a sentence, for the model of sentence ends."""
+        assert self.unmarked
+        clauses = self.unmarked.clauses
+        return View(
+            self.clean, clauses.tokens, clauses.starts, clauses.is_first, np.zeros(len(clauses.starts)), Hints()
+        )
+
+    def with_sentence_ends(self, log_odds: Floats) -> View:
+        """This view with the sentences that a model finds, given its log-odds for each gap of `clause_view`."""
+        assert self.unmarked
+        found, stops = self.unmarked.resolve(self.clean, self.hints, log_odds)
+        cleaned, tokens, starts = self.clean, self.tokens, np.union1d(self.starts, np.array(found, np.int64))
+        if len(stops):
+            cleaned, tokens = cleaned.with_stops(stops), tokens.with_stops(stops)
+            starts += stops.searchsorted(starts, side="right")
+        return _view_with_starts(cleaned, tokens, starts.tolist(), self.hints, None, None if self.cache is None else {})
 
 
 def make_view(
@@ -68,60 +91,60 @@ def make_view(
     line_breaks: str = "auto",
     hints: Hints | None = None,
     tokens: Tokens | None = None,
-    keep_tokens: bool = False,
-    with_terms: bool = True,
+    is_japanese: bool = True,
     sentence_starts: Sequence[int] | None = None,
-    score_clauses: ClauseScorer | None = None,
 ) -> View:
-    """View a text. `sentence_starts` takes the place of the rules, and `score_clauses` finds the ends that they can't.
+    """View a text by rule. `sentence_starts`, which are source offsets, take the place of the rules for sentences.
 
-    `tokens` saves tokenising it again, unless lines are joined. With `keep_tokens` they are used even then.
+    `tokens` are those of the source. They save tokenising it again, unless it is Japanese and cleaning joins words.
     """
     check_length(source)
     hints = hints or Hints()
     cleaned = clean(source, line_breaks, hints)
-    if tokens is None or (cleaned.has_joins and not keep_tokens):
-        tokens = tokenize(cleaned.text, with_terms=with_terms)
-    else:
+    if tokens is None or (is_japanese and cleaned.has_joins):
+        tokens = tokenize(cleaned.text)
+    elif cleaned.text != source:
         tokens = replace(tokens, starts=cleaned.from_source(tokens.starts), ends=cleaned.from_source(tokens.ends))
     if sentence_starts is None:
-        found, stops = find_starts(cleaned, tokens, hints, score_clauses)
+        starts, unmarked = find_starts(cleaned, tokens, hints, is_japanese)
     else:
-        found, stops = placed(cleaned, sentence_starts), np.zeros(0, np.int64)
-    starts = np.array(sorted(at for at in {*cleaned.paragraph_starts(), *found} if at < len(cleaned.text)), int)
-    if len(stops):
-        cleaned, tokens = cleaned.with_stops(stops), tokens.with_stops(stops)
-        starts += stops.searchsorted(starts, side="right")
-
-    breaks = set(cleaned.paragraph_starts())
-    forced = np.array([at in breaks for at in starts.tolist()], bool)
-    evidence = evidence_at(cleaned, hints, starts) + _declined_by_author(cleaned, starts, hints.is_spoken)
-    dependencies = dict(zip(placed(cleaned, hints.dependencies), hints.dependencies.values(), strict=True))
-    return View(cleaned, tokens, starts, forced, evidence, dependencies, hints)
+        given = {*cleaned.paragraph_starts(), *to_clean_offsets(cleaned, sentence_starts)}
+        starts, unmarked = sorted(start for start in given if start < len(cleaned.text)), None
+    return _view_with_starts(cleaned, tokens, starts, hints, unmarked, None)
 
 
-def view_lines(source: str, line_breaks: str, hints: Hints) -> View:
-    """A view with no tokens, whose only gaps are the author's breaks."""
-    cleaned = clean(source, line_breaks, hints)
-    starts = np.array(cleaned.paragraph_starts() if cleaned.text else [], np.int64)
-    none = starts[:0]
-    tokens = Tokens(none, none, none, none.view(np.uint64))
-    return View(cleaned, tokens, starts, np.ones(len(starts), bool), np.zeros(len(starts)), {}, hints)
+def _view_with_starts(
+    cleaned: CleanText,
+    tokens: Tokens,
+    offsets: list[int],
+    hints: Hints,
+    unmarked: Unmarked | None,
+    cache: dict[Any, Any] | None,
+) -> View:
+    starts, breaks = np.array(offsets, np.int64), set(cleaned.paragraph_starts())
+    forced = np.array([offset in breaks for offset in offsets], bool)
+    evidence = _length_prior(cleaned, starts, hints.is_spoken)
+    if hints.evidence:
+        evidence += evidence_at(cleaned, hints, starts)
+    return View(cleaned, tokens, starts, forced, evidence, hints, unmarked, cache)
 
 
 def check_length(text: str) -> None:
+    """Raise a `ValueError` if the text is over the limit for a document."""
     if len(text) > MAX_DOCUMENT_CHARS:
         raise ValueError(f"the text has {len(text):,} characters, over the limit of {MAX_DOCUMENT_CHARS:,}")
 
 
-def _declined_by_author(cleaned: CleanText, starts: Ints, is_spoken: bool) -> Floats:
-    """An author who paragraphs the text has already decided against the gaps in a paragraph of usual length."""
-    edges = np.array([0, *cleaned.sure_breaks(), len(cleaned.text) + 1])
-    if len(edges) == 2 and len(cleaned.text) > 2 * _SHORT_TEXT_CHARS:
-        return np.zeros(len(starts))
-    lengths = np.diff(edges)
+def _length_prior(cleaned: CleanText, starts: Ints, is_spoken: bool) -> Floats:
+    """Log-odds against each gap in a paragraph of usual length, which its author has already chosen not to divide."""
+    if not (breaks := cleaned.sure_breaks()):
+        shortest, longest = _SHORT_TEXT_CHARS
+        shortness = min(1, max(0, (longest - len(cleaned.text)) / (longest - shortest)))
+        return np.full(len(starts), _IN_SHORT_TEXT * shortness)
+    edges = np.array([0, *breaks, len(cleaned.text) + 1])
     prose = [end - start for start, end in pairwise(edges.tolist()) if is_finished(cleaned.text[start : end - 1])]
-    usual, log_odds = _SHORT_TEXT_CHARS, _SHORT_TEXT_LOG_ODDS
+    usual, log_odds = _SHORT_LINE_CHARS, _IN_SHORT_LINE
     if len(prose) > 1 and not is_spoken:
-        usual, log_odds = int(np.clip(2 * median_low(prose), *_USUAL_PARAGRAPH_CHARS)), _AUTHOR_DECLINED
-    return np.interp(lengths[edges.searchsorted(starts, side="right") - 1], (usual, 2 * usual), (log_odds, 0.0))
+        usual, log_odds = int(np.clip(2 * median_low(prose), *_USUAL_PARAGRAPH_CHARS)), _IN_AUTHORS_PARAGRAPH
+    lengths = np.diff(edges)[edges.searchsorted(starts, side="right") - 1]
+    return np.interp(lengths, (usual, 2 * usual), (log_odds, 0.0))

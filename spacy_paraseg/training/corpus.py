@@ -7,7 +7,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..corpora.document import MAX_CHARS
-from .examples import Reader, make_example
+from .examples import Reader, example_maker
 from .splits import HELD_OUT_CHARS, Splits, read_splits
 
 NAME = "spacy_paraseg.Corpus.v1"
@@ -40,6 +40,6 @@ def configure_corpus(
             held_out_chars=held_out_chars,
             seed=seed,
         )
-        return (make_example(nlp, document.sections) for document in getattr(splits, split))
+        return map(example_maker(nlp, split), (document.sections for document in getattr(splits, split)))
 
     return read

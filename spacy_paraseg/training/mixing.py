@@ -11,8 +11,8 @@ from spacy.util import registry
 
 from ..corpora.document import Document, Section
 from ..corpora.files import read_documents
-from ..pipeline.component import UNRELATED, WEIGHT
-from .examples import Reader, make_example
+from ..pipeline.examples import UNRELATED, WEIGHT
+from .examples import Reader, example_maker
 from .weighted import find_split
 
 _SHORTEST_EXCERPT_CHARS = 60
@@ -43,7 +43,7 @@ def configure_mixed_corpus(
         raise ValueError(f"excerpts need a max_chars of {_SHORTEST_EXCERPT_CHARS} or more, not {max_chars}")
 
     def read(nlp: Language) -> Iterator[Example]:
-        chooser = random.Random(seed)
+        rng, make_example = random.Random(seed), example_maker(nlp, split)
         for name, count in texts.items():
             if not count:
                 continue
@@ -56,11 +56,11 @@ def configure_mixed_corpus(
             if len(pool) < min_documents:
                 fitting = f"labels = {labels or []} and max_chars = {max_chars}"
                 raise ValueError(f"{file} has {len(pool)} documents that fit {fitting}; a text needs {min_documents}")
+            by_label = {label: [d for d in pool if d.label == label] for label in {d.label for d in pool}}
             for _ in range(count):
-                label = chooser.choice(pool).label if same_label else None
-                choices = [document for document in pool if document.label == label] if same_label else pool
-                topics = chooser.sample(choices, min(chooser.randint(min_documents, max_documents), len(choices)))
-                example = make_example(nlp, [_excerpt(t, max_chars, chooser) for t in topics] if excerpts else topics)
+                choices = by_label[rng.choice(pool).label] if same_label else pool
+                topics = rng.sample(choices, min(rng.randint(min_documents, max_documents), len(choices)))
+                example = make_example([_excerpt(t, max_chars, rng) for t in topics] if excerpts else topics)
                 example.reference.user_data.update({UNRELATED: len(topics) > 1, WEIGHT: weight})
                 yield example
 
@@ -71,10 +71,10 @@ def _as_one(document: Document) -> Section:
     return Section(document.paragraphs, document.sections[0].label)
 
 
-def _excerpt(document: Section, max_chars: int, chooser: random.Random) -> Section:
-    wanted = math.exp(chooser.uniform(math.log(_SHORTEST_EXCERPT_CHARS), math.log(max_chars)))
+def _excerpt(document: Section, max_chars: int, rng: random.Random) -> Section:
+    wanted = math.exp(rng.uniform(math.log(_SHORTEST_EXCERPT_CHARS), math.log(max_chars)))
     excerpt = Section([], document.label)
-    for paragraph in document.paragraphs[chooser.randrange(len(document.paragraphs)) :]:
+    for paragraph in document.paragraphs[rng.randrange(len(document.paragraphs)) :]:
         excerpt.paragraphs.append(paragraph)
         if excerpt.chars >= wanted:
             break

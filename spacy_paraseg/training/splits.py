@@ -39,7 +39,8 @@ def read_splits(
     if min(max_chars, held_out_chars) < 1:
         raise ValueError(f"max_chars and held_out_chars must be 1 or more, not {max_chars} and {held_out_chars}")
     train, dev = (tuple(map(_version, find_files(paths or [], format))) for paths in (path, dev_path))
-    return _read_once(train, dev, format, encoding, max_chars, held_out_chars, seed)
+    splits = _read_once(train, dev, format, encoding, held_out_chars, seed)
+    return Splits(_parts(splits.train, max_chars), _parts(splits.dev, max_chars))
 
 
 def _version(file: Path) -> _Version:
@@ -52,23 +53,21 @@ def _read_once(
     dev_files: tuple[_Version, ...],
     format: str | None,
     encoding: str | None,
-    max_chars: int,
     held_out_chars: int,
     seed: int,
 ) -> Splits:
-    """A run of `spacy train` asks for the corpus three times."""
-
+    """A run of `spacy train` asks for the corpus several times."""
     train, dev = (
         _paragraphed(read_documents([file[0] for file in files], format, encoding)) if files else []
         for files in (train_files, dev_files)
     )
     if not dev:
         train, dev = _hold_out(train, held_out_chars, random.Random(seed))
-    if not (train := _unlike(train, dev)):
+    if not (train := _without_near_duplicates(train, dev)):
         raise ValueError("there is nothing to learn from: no document has prose that the held-out text lacks")
     sizes = (f"{len(split):,} ({_chars(split):,} characters)" for split in (train, dev))
     logger.info("Documents to learn from: %s. Held out: %s.", *sizes)
-    return Splits(_parts(train, max_chars), _parts(dev, max_chars))
+    return Splits(train, dev)
 
 
 def _chars(documents: Sequence[Document]) -> int:
@@ -97,31 +96,33 @@ def _divisions(document: Document) -> int:
     return len(document.paragraphs) + len(document.sections)
 
 
-def _unlike(documents: list[Document], dev: list[Document]) -> list[Document]:
+def _without_near_duplicates(documents: list[Document], dev: list[Document]) -> list[Document]:
     """Those that are not mostly paragraphs of the dev text, as another draft of one of its documents is."""
     held = {paragraph for document in dev for paragraph in document.paragraphs}
     return [d for d in documents if 2 * sum(len(text) for text in d.paragraphs if text in held) <= d.chars]
 
 
-def _hold_out(documents: list[Document], most_chars: int, chooser: random.Random) -> Splits:
+def _hold_out(documents: list[Document], most_chars: int, rng: random.Random) -> Splits:
     room = min(_chars(documents) // _HOLD_OUT_ONE_IN, most_chars)
-    if not (held := _draw(documents, room, chooser)):
-        logger.info("No whole document can be spared, so parts are held out. They flatter the new model a little.")
+    if not (held := _choose_held_out(documents, room, rng)):
+        logger.info(
+            "No whole document can be spared, so parts are held out. They inflate the new model's score a little."
+        )
         documents = _parts(documents, room // _HOLD_OUT_ONE_IN if room > _WORTH_SPREADING_CHARS else room)
-        held = _draw(documents, room, chooser)
+        held = _choose_held_out(documents, room, rng)
     if not held:
         raise ValueError("too little to learn from: there are too few paragraphs to hold some out")
     return Splits([d for i, d in enumerate(documents) if i not in held], [documents[i] for i in sorted(held)])
 
 
-def _draw(documents: list[Document], chars: int, chooser: random.Random) -> set[int]:
+def _choose_held_out(documents: list[Document], chars: int, rng: random.Random) -> set[int]:
     """About this many characters. Documents with sections are drawn apart, so that both sides have topics."""
     held: set[int] = set()
     total = _chars(documents)
     for has_sections in (True, False):
         group = [i for i, d in enumerate(documents) if len(d.paragraphs) > 1 and (len(d.sections) > 1) == has_sections]
         room = chars * sum(documents[i].chars for i in group) / total
-        for i in chooser.sample(group, len(group)):
+        for i in rng.sample(group, len(group)):
             if documents[i].chars <= room:
                 held.add(i)
                 room -= documents[i].chars

@@ -16,8 +16,8 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..corpora.files import read_documents
+from ..models.thesis.annotations import TRUE_BREAKS
 from ..pipeline.attributes import PARAGRAPHS
-from ..pipeline.component import ANSWERS
 from .examples import Reader
 from .weighted import find_split
 
@@ -71,5 +71,5 @@ def _example(nlp: Language, sentences: Sentences) -> Example:
     reference = doc.from_array(["SENT_START"], marks.astype(np.uint64)).copy()
     starts = [0, *(first for first, (_, opens) in zip(firsts[1:].tolist(), sentences[1:], strict=True) if opens)]
     reference.spans[PARAGRAPHS] = [Span(reference, *bounds) for bounds in pairwise([*starts, len(doc)])]
-    doc.user_data[ANSWERS] = [span.start_char for span in reference.spans[PARAGRAPHS]]
+    doc.user_data[TRUE_BREAKS] = [span.start_char for span in reference.spans[PARAGRAPHS]]
     return Example(doc, reference)

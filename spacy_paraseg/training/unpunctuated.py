@@ -9,13 +9,14 @@ import numpy as np
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
+from spacy.vocab import Vocab
 
 from ..corpora.document import Section
 from ..corpora.files import read_documents
 from ..corpora.unpunctuated import dialogue_of, sentences_of, spoken, without_marks
 from ..pipeline.docs import DocWords
 from ..text.sentences.unpunctuated import Clauses
-from .examples import Reader, make_example
+from .examples import Reader, make_reference
 from .weighted import find_split
 
 # Short texts are common, so the model must see many starts and ends.
@@ -33,7 +34,7 @@ def configure_unpunctuated_corpus(
     """
 
     def read(nlp: Language) -> Iterator[Example]:
-        random = Random(seed)
+        random, vocab = Random(seed), Vocab()
         for name, budget in chars.items():
             documents = list(read_documents(find_split(path, name, split)))
             random.shuffle(documents)
@@ -46,7 +47,7 @@ def configure_unpunctuated_corpus(
                     sentences = [sentence for paragraph in document.paragraphs for sentence in sentences_of(paragraph)]
                 budget -= sum(map(len, sentences))
                 for text in _texts(sentences, casual, random):
-                    yield _example(nlp, text)
+                    yield _example(nlp, vocab, text)
 
     return read
 
@@ -59,12 +60,11 @@ def _texts(sentences: list[str], casual: float, random: Random) -> Iterator[list
             yield bare
 
 
-def _example(nlp: Language, sentences: list[str]) -> Example:
-    example = make_example(nlp, [Section(sentences)])
-    words = DocWords(doc := example.predicted)
+def _example(nlp: Language, reference_vocab: Vocab, sentences: list[str]) -> Example:
+    words = DocWords(doc := nlp.make_doc(text := "".join(sentences)))
     marks: Any = np.full(len(doc), -1)
-    if words.tokens:
-        clauses = Clauses.of(words.text, words.tokens, [(0, len(words.text))])
+    if tokens := words.tokens():
+        clauses = Clauses.of(text, tokens, [(0, len(text))])
         marks[words.indices[words.starts.searchsorted(clauses.starts)]] = 1
     doc.from_array(["SENT_START"], marks.astype(np.uint64))
-    return example
+    return Example(doc, make_reference(reference_vocab, [Section(sentences)]))

@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
+from spacy_paraseg.analysis.hiding import _shapley
+from spacy_paraseg.models.sample import Sample
 
 from spacy_paraseg import explain, split
 from spacy_paraseg.analysis import network
-from spacy_paraseg.analysis.hiding import _shapley
 from spacy_paraseg.analysis.wording import Wording
 from spacy_paraseg.models import sample
 from spacy_paraseg.models.features.cues import ANCHORS
 from spacy_paraseg.models.features.words import Words
-from spacy_paraseg.models.sample import Sample
 from spacy_paraseg.text.view import make_view
 
 SMALL_CONTEXT = {"@architectures": "spacy_paraseg.Context.v1", "width": 16, "depth": 2, "epochs": 40}

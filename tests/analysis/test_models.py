@@ -3,13 +3,13 @@ import pytest
 import spacy
 from scipy.special import expit
 from scipy.stats import fisher_exact
+from spacy_paraseg.models.sample import Sample
 
 from spacy_paraseg import explain_model, load
 from spacy_paraseg.analysis.cues import weigh_phrases
 from spacy_paraseg.analysis.differences import separating_words
 from spacy_paraseg.analysis.phrases import Phrase, count_phrases
 from spacy_paraseg.analysis.probes import sentences_of
-from spacy_paraseg.models.sample import Sample
 from spacy_paraseg.text.view import make_view
 
 

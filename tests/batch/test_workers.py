@@ -135,9 +135,9 @@ def test_a_cluster_gives_the_same_bytes_though_a_worker_is_killed(paraseg, write
         return {worker.pid: len(worker.processing) for worker in dask_scheduler.workers.values()}
 
     def loads():
-        from spacy_paraseg.api import _shared_pipeline
+        from spacy_paraseg.splitter import _load_stages
 
-        return _shared_pipeline.cache_info().misses
+        return _load_stages.cache_info().misses
 
     command = [*PARASEG, "a.jsonl", "--to", "jsonl", "--scheduler", client.scheduler.address]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as run:

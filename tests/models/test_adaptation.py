@@ -2,9 +2,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from spacy_paraseg.models.adaptation import adapt
 
 from spacy_paraseg.decode.segments import Prior
-from spacy_paraseg.models.adaptation import adapt
 
 
 class Lesson(NamedTuple):

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-
 from spacy_paraseg.models.context.encoder import encode, initial_weights
 
 

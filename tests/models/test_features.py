@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from spacy_paraseg.models.features.sparse import feature_matrix
+from spacy_paraseg.models.sample import Sample, answers_at
 
 from spacy_paraseg.models.features.cues import CUES, hash_cues
-from spacy_paraseg.models.features.sparse import feature_matrix
 from spacy_paraseg.models.features.words import Words, hash_word
-from spacy_paraseg.models.sample import Sample, answers_at
 from spacy_paraseg.text.view import make_view
 
 

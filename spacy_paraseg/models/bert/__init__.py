@@ -1,1 +1,1 @@
-"""A fine-tuned transformer. Only `architecture` and `recipe` may be imported without the `bert` extra."""
+"""A fine-tuned transformer. Only `architecture` and `config` may be imported without the `bert` extra."""

@@ -7,10 +7,10 @@ from typing import Any
 
 import torch
 
-from .. import adaptation
+from . import interpolation
 from .checkpoint import Checkpoint
-from .fitting import Run, fingerprint, make_lessons, seed_torch
-from .learning import Lesson, learn, plan
+from .fitting import Run, fingerprint, make_examples, seed_torch
+from .learning import LabelledInput, learn, plan
 from .shim import NetworkShim
 
 _ADAPTING: dict[str, Any] = {
@@ -21,33 +21,31 @@ _ADAPTING: dict[str, Any] = {
     "head_learn_rate": 3e-4,
     "encoder_dropout": False,
 }
-# A round over this many takes a CPU about half a minute.
-_MOST_GAPS_FOR_ROUNDS = 3000
 
 
 def adapt(
     shim: NetworkShim, runs: Sequence[Run], changes: dict[str, Any], checkpoints: Path | None
-) -> adaptation.Adapted:
-    network, recipe, seed = shim.network, replace(shim.recipe, **_ADAPTING | changes), seed_torch()
+) -> interpolation.Adapted:
+    network, settings, seed = shim.network, replace(shim.settings, **_ADAPTING | changes), seed_torch()
 
-    def copied() -> adaptation.Weights:
+    def copied() -> interpolation.Weights:
         return {name: values.detach().clone() for name, values in network.named_parameters()}
 
-    def tune(taught: Sequence[Lesson]) -> adaptation.Weights:
+    def tune(taught: Sequence[LabelledInput]) -> interpolation.Weights:
         network.load_state_dict(start, strict=False)
-        checkpoint = Checkpoint(checkpoints, fingerprint(recipe, seed, network, taught))
-        learn(network, plan(taught, recipe, seed), recipe, seed, checkpoint)
+        checkpoint = Checkpoint(checkpoints, fingerprint(settings, seed, network, taught))
+        learn(network, plan(taught, settings, seed), settings, seed, checkpoint)
         return copied()
 
     @torch.no_grad()
-    def predict(weights: adaptation.Weights, held: Sequence[Lesson]) -> list[Any]:
+    def predict(weights: interpolation.Weights, held: Sequence[LabelledInput]) -> list[Any]:
         network.eval().load_state_dict(weights, strict=False)
-        verdicts = (network([lesson.passage]) for lesson in held)
-        logits = (verdict.get("reader", verdict["encoder"]).cpu().numpy() for verdict in verdicts)
+        logits_by_head = (network([example.passage]) for example in held)
+        logits = (head_logits.get("reader", head_logits["encoder"]).cpu().numpy() for head_logits in logits_by_head)
         return [pair[:, 1] - pair[:, 0] for pair in logits]
 
     start = copied()
-    adapted = adaptation.adapt(start, make_lessons(network.encoder, runs, recipe), tune, predict, _MOST_GAPS_FOR_ROUNDS)
+    adapted = interpolation.adapt(start, make_examples(network.encoder, runs, settings), tune, predict)
     network.load_state_dict(adapted.weights, strict=False)
     shim.replace_weights(network)
     return adapted

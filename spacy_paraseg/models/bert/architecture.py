@@ -1,26 +1,23 @@
-"""The registered architecture. It takes a list of samples, and gives each one's log-odds."""
+"""The registered architecture, and the model that it gives."""
 
 from collections.abc import Iterable, Sequence
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from spacy.util import registry
-from thinc.api import Model, NumpyOps
 
 from ...arrays import Floats
-from .. import gap_classifier, storage
-from ..architectures import make_maxent
-from ..context.learning import Lesson
-from ..context.network import make_context
-from ..sample import Sample
-from .recipe import Recipe
+from ...text.view import View
+from .. import storage
+from ..base import GapModel, LabelledView, Saveable, State
+from ..network.model import NetworkClassifier
+from .config import BertConfig
 
 NAME = "spacy_paraseg.Bert.v1"
 
-BertModel = Model[Any, list[Floats]]
+_DEFAULT_SHARES = {"encoder": 0.1, "reader": 0.5, "linear": 0.4}
 
 
 @registry.architectures(NAME)
@@ -40,65 +37,92 @@ def make_bert(
     head_learn_rate: float = 9e-4,
     encoder_dropout: bool = False,
     focal_gamma: float = 0.0,
-    encoder_share: float = 0.1,
-    reader_share: float = 0.5,
-    linear_share: float = 0.4,
+    encoder_share: float = _DEFAULT_SHARES["encoder"],
+    reader_share: float = _DEFAULT_SHARES["reader"],
+    linear_share: float = _DEFAULT_SHARES["linear"],
     checkpoints: Path | None = None,
 ) -> BertModel:
     """An encoder from Hugging Face or a folder, fine-tuned in one go when the model is initialised."""
-    recipe = Recipe(**{name: value for name, value in locals().items() if name in Recipe.__annotations__})
+    settings = BertConfig(**{name: value for name, value in locals().items() if name in BertConfig.__annotations__})
     shares = {"encoder": encoder_share, "reader": reader_share, "linear": linear_share}
     if not (min(shares.values()) >= 0 and (total := sum(shares.values())) > 0):
         raise ValueError(f"the shares must be 0 or more, and not all 0: {shares}")
-    shares = {name: share / total for name, share in shares.items()} if form == "window" else {"encoder": 1.0}
-    if not find_spec("spacy_transformers"):
-        raise ImportError('para_bert needs the bert extra: run pip install ".[bert]" in the spacy-paraseg folder')
-    from .shim import NetworkShim
-
-    return Model(
-        "bert",
-        partial(_score, shares),
-        init=partial(_fit, shares, checkpoints),
-        layers=[make_maxent([], make_context())] if form == "window" else [],
-        shims=[NetworkShim()],
-        attrs={"recipe": vars(recipe), "trained": False, "needs": "paragraphs"},
-        ops=NumpyOps(),
-    )
+    return BertModel(settings, {name: share / total for name, share in shares.items()}, checkpoints)
 
 
-def _score(shares: dict[str, float], model: BertModel, samples: Sequence[Sample], is_train: bool) -> Any:
-    from .scoring import score
+class BertModel(GapModel[Floats], name="bert"):
+    """The weighted mean of the log-odds of the transformer's heads and, in the form `window`, of a `linear` model."""
 
-    shim: Any = model.shims[0]
-    undecided = [sample for sample in samples if not sample.view.forced.all()]
-    found = iter(score(shim, undecided, shares))
+    def __init__(self, settings: BertConfig, shares: dict[str, float], checkpoints: Path | None) -> None:
+        if not find_spec("spacy_transformers"):
+            raise ImportError('para_bert needs the bert extra: run pip install ".[bert]" in the spacy-paraseg folder')
+        from .shim import NetworkShim
 
-    def log_odds(sample: Sample) -> Floats:
-        if sample.view.forced.all():
-            return np.zeros(len(sample.view.starts))
-        return next(found) + (shares["linear"] * model.layers[0].predict(sample) if shares.get("linear") else 0)
+        self.settings, self.checkpoints = settings, checkpoints
+        self.shares = shares if settings.form == "window" else {"encoder": 1.0}
+        self.reads_annotations = settings.form == "revealed"
+        self.shim = NetworkShim()
+        self.linear: GapModel[Floats] | None = None
+        self._adapting: dict[str, float] = {}
 
-    return [log_odds(sample) for sample in samples], None
+    def score(self, views: Sequence[View]) -> list[Floats]:
+        from .scoring import score
 
+        found = iter(score(self.shim, [view for view in views if not view.forced.all()], self.shares))
+        scores = [np.zeros(len(view.starts)) if view.forced.all() else next(found) for view in views]
+        if self.linear and (share := self.shares["linear"]):
+            return [own + share * other for own, other in zip(scores, self.linear.score(views), strict=True)]
+        return scores
 
-def _fit(
-    shares: dict[str, float], checkpoints: Path | None, model: BertModel, X: Iterable[Sample] = (), Y: None = None
-) -> None:
-    from .adapting import adapt
-    from .fitting import fit, read_runs
+    def fit(self, examples: Iterable[LabelledView]) -> None:
+        from .adapting import adapt
+        from .fitting import fit, read_runs
+        from .shim import NetworkShim
 
-    shim: Any = model.shims[0]
-    if (changes := model.attrs.get("adaptation")) is not None:
-        lean = adapt(shim, runs := read_runs(X), changes, checkpoints).lean(model.attrs.get("lean", 0.0))
-        for linear in model.layers:
-            gap_classifier.adapt(linear, (Lesson.of_breaks(run.inputs, run.answers, run.weight) for run in runs), {})
-            lean += shares["linear"] * (linear.attrs["lean"] - lean)
-        model.attrs["lean"] = lean
-        return
-    fit(shim, Recipe(**model.attrs["recipe"]), X, checkpoints)
-    # The model keeps its own copy, so that it scores the same when a later release has another para_maxent.
-    for linear in model.layers:
-        storage.restore_if_alike(linear, storage.bundled("maxent"))
-    borrowed = " and the bundled maxent" if model.layers else ""
-    model.attrs["started_from"] = f"the encoder {Path(model.attrs['recipe']['encoder']).name}{borrowed}"
-    model.attrs["trained"] = True
+        if self.is_trained:
+            adapted = adapt(self.shim, read_runs(examples), self._adapting, self.checkpoints)
+            self.threshold_shift = adapted.threshold_shift(self.threshold_shift)
+            return
+        self.shim = NetworkShim()
+        fit(self.shim, self.settings, examples, self.checkpoints)
+        self.is_trained, self.started_from = True, f"the encoder {Path(self.settings.encoder).name}"
+        if self.settings.form == "window":
+            # The model keeps its own copy, so that it scores the same when a later release has another para_maxent.
+            self.linear = NetworkClassifier(storage.load_bundled("network").network, is_svm=False)
+            self.started_from += " and the bundled maxent"
+
+    def take_weights(self, other: GapModel[Any]) -> bool:
+        if not (isinstance(other, BertModel) and other.settings == self.settings):
+            return False
+        self.shim, self.linear, self.threshold_shift = other.shim, other.linear, other.threshold_shift
+        self.is_trained = True
+        return True
+
+    def configure_adapting(self, settings: dict[str, float]) -> None:
+        for name, value in settings.items():
+            if not self.is_trained:
+                raise ValueError(f"{name} here is for adapting; to train from nothing, set it in the component's model")
+            if not 0 < value < np.inf:
+                raise ValueError(f"{name} must be above 0, not {value}")
+        self._adapting = settings
+
+    def configure_loaded(self, loaded: GapModel[Floats]) -> GapModel[Floats]:
+        if not isinstance(loaded, BertModel) or loaded.settings.form != self.settings.form:
+            form = loaded.settings.form if isinstance(loaded, BertModel) else None
+            raise ValueError(f"it was saved with the form {form}, not {self.settings.form}")
+        loaded.shares, loaded.checkpoints = self.shares, self.checkpoints
+        return loaded
+
+    def to_state(self) -> State:
+        return {
+            "config": vars(self.settings),
+            "shim": self.shim.to_bytes(),
+            "linear": self.linear and self.linear.save(),
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        model = cls(BertConfig(**state["config"]), _DEFAULT_SHARES, None)
+        model.shim.from_bytes(state["shim"])
+        model.linear = state["linear"] and Saveable.restore(state["linear"])
+        return model

@@ -6,12 +6,20 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..context.inputs import VECTORS, Inputs
+from ..network.inputs import BAGS, SentenceInputs
+from ..vocabulary import Keys, find
 
-ROWS, MIN_DOCUMENTS = 100_000, 3
+_ROWS, _MIN_DOCUMENTS = 100_000, 3
 _VECTOR_WIDTH = 48
 # The cues alone could learn the corpus by heart, so most are hidden in each step.
 _WORD_DROPOUT = 0.65
+
+
+def choose_vocabulary(runs: Sequence[SentenceInputs]) -> Keys:
+    """The sorted hashes of the cues and words that the most documents have, after a 0 for all the rest."""
+    keys, counts = np.unique(np.concatenate([np.union1d(run.cues, run.words) for run in runs]), return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[: _ROWS - 1]
+    return np.union1d(keys[commonest[counts[commonest] >= _MIN_DOCUMENTS]], np.zeros(1, np.uint32))
 
 
 class Evidence(nn.Module):
@@ -19,20 +27,22 @@ class Evidence(nn.Module):
 
     def __init__(self, rows: int, measures: int) -> None:
         super().__init__()
-        self.width = VECTORS * _VECTOR_WIDTH + measures
+        self.width = BAGS * _VECTOR_WIDTH + measures
         self.register_buffer("vocabulary", torch.zeros(rows, dtype=torch.int64))
         self.table = nn.EmbeddingBag(rows, _VECTOR_WIDTH, mode="sum", sparse=True)
         nn.init.normal_(self.table.weight, std=0.01)
 
-    def forward(self, runs: Sequence[Inputs]) -> Tensor:
-        inputs = Inputs.join(runs).looked_up(self.vocabulary.cpu().numpy().astype(np.uint32))
-        device = self.vocabulary.device
-        rows, sizes, scales = (torch.tensor(array.astype(np.float32), device=device) for array in inputs.bags())
-        kept = rows > 0
-        if self.training:
-            kept &= torch.rand_like(rows) >= _WORD_DROPOUT
-            scales /= 1 - _WORD_DROPOUT
-        starts = nn.functional.pad(kept.cumsum(0), (1, 0))[sizes.long().cumsum(0) - sizes.long()]
-        sums, count = self.table(rows[kept].long(), starts) * scales, len(inputs.cues)
-        measures = torch.tensor(inputs.measures, dtype=torch.float32, device=device)
-        return torch.cat([sums[:-count].reshape(count, -1), sums[-count:], measures], 1)
+    def forward(self, runs: Sequence[SentenceInputs]) -> Tensor:
+        inputs, device = SentenceInputs.join(runs), self.vocabulary.device
+        vocabulary, vectors = self.vocabulary.cpu().numpy(), []
+        for keys, counts in inputs.bags():
+            indices, is_known = find(vocabulary, keys.astype(np.int64))
+            rows, sizes = torch.tensor(indices * is_known, device=device), torch.tensor(counts, device=device)
+            kept = rows > 0
+            if self.training:
+                kept &= torch.rand(len(rows), device=device) >= _WORD_DROPOUT
+            starts = nn.functional.pad(kept.cumsum(0), (1, 0))[sizes.cumsum(0) - sizes]
+            vectors.append(self.table(rows[kept], starts) / (1 - _WORD_DROPOUT * self.training))
+        # The last bag has all of a sentence's words.
+        vectors[-1] = vectors[-1] / sizes.clamp(min=1).sqrt()[:, None]
+        return torch.cat([*vectors, torch.tensor(inputs.measures, dtype=torch.float32, device=device)], 1)

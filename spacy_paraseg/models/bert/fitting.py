@@ -1,4 +1,4 @@
-"""From labelled samples to a trained network."""
+"""From labelled texts to a trained network."""
 
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
@@ -11,17 +11,17 @@ from numpy.typing import NDArray
 from thinc.api import get_torch_default_device
 from torch import nn
 
-from ..context.inputs import Inputs
-from ..context.learning import choose_vocabulary
+from ..base import LabelledView
+from ..network.inputs import SentenceInputs
+from ..passages import passages_to_learn
 from ..progress import logger
-from ..sample import Sample
 from . import evidence
 from .checkpoint import Checkpoint
+from .config import BertConfig
 from .encoder import Encoder
-from .learning import Lesson, learn, plan
-from .passage import Passage
+from .learning import LabelledInput, learn, plan
+from .passage import EncoderInput
 from .pieces import to_pieces
-from .recipe import Recipe
 from .shim import NetworkShim, make_network
 
 _FEW_STEPS = 100
@@ -29,23 +29,25 @@ _FEW_STEPS = 100
 
 class Run(NamedTuple):
     sentences: list[str]
-    inputs: Inputs
+    inputs: SentenceInputs
     answers: NDArray[np.bool_]
     weight: float
 
 
-def read_runs(samples: Iterable[Sample]) -> list[Run]:
+def read_runs(texts: Iterable[LabelledView]) -> list[Run]:
     return [
-        Run(sample.view.sentences(part), Inputs.read(sample, part), sample.answers[part], sample.weight)
-        for sample in samples
-        if sample.answers is not None
-        for part in sample.training_runs()
+        Run(text.view.sentences(p.sentences), SentenceInputs.of([p]).compact(), text.breaks[p.sentences], text.weight)
+        for text in texts
+        if text.breaks is not None
+        for p in passages_to_learn(text.view)
     ]
 
 
-def make_lessons(encoder: Encoder, runs: Sequence[Run], recipe: Recipe) -> list[Lesson]:
+def make_examples(encoder: Encoder, runs: Sequence[Run], settings: BertConfig) -> list[LabelledInput]:
     return [
-        Lesson(Passage.of(to_pieces(encoder.tokenizer, sentences, recipe), inputs, answers), answers, weight)
+        LabelledInput(
+            EncoderInput.of(to_pieces(encoder.tokenizer, sentences, settings), inputs, answers), answers, weight
+        )
         for sentences, inputs, answers, weight in runs
     ]
 
@@ -57,35 +59,37 @@ def seed_torch() -> int:
     return seed
 
 
-def fit(shim: NetworkShim, recipe: Recipe, samples: Iterable[Sample], checkpoints: Path | None) -> None:
+def fit(shim: NetworkShim, settings: BertConfig, texts: Iterable[LabelledView], checkpoints: Path | None) -> None:
     seed = seed_torch()
-    encoder = Encoder.pretrained(recipe.encoder, recipe.layers)
-    runs = read_runs(samples)
+    encoder = Encoder.pretrained(settings.encoder, settings.layers)
+    runs = read_runs(texts)
     answers = np.concatenate([np.zeros(0, bool), *(answers[1:] for _, _, answers, _ in runs)])
     if answers.all() or not answers.any():
         raise ValueError(f"too little to learn from: {answers.sum()} breaks among {len(answers)} gaps")
-    if recipe.vocabulary:
-        encoder.trim(np.concatenate([to_pieces(encoder.tokenizer, run[0], recipe) for run in runs]), recipe.vocabulary)
-    lessons = make_lessons(encoder, runs, recipe)
-    cues = choose_vocabulary([lesson.passage.evidence for lesson in lessons], evidence.ROWS, evidence.MIN_DOCUMENTS)
-    shape = len(cues), lessons[0].passage.evidence.measures.shape[1]
-    network = make_network(encoder, recipe, shape)
-    if recipe.form == "window":
+    if settings.vocabulary:
+        encoder.trim(
+            np.concatenate([to_pieces(encoder.tokenizer, run[0], settings) for run in runs]), settings.vocabulary
+        )
+    examples = make_examples(encoder, runs, settings)
+    cues = evidence.choose_vocabulary([example.passage.evidence for example in examples])
+    shape = len(cues), examples[0].passage.evidence.measures.shape[1]
+    network = make_network(encoder, settings, shape)
+    if settings.form == "window":
         network.evidence.vocabulary.copy_(torch.tensor(cues.astype(np.int64)))
-        network.fill_glance()
-    files, checkpoint = encoder.files(), Checkpoint(checkpoints, fingerprint(recipe, seed, encoder, lessons))
-    steps = plan(lessons, recipe, seed)
+        network.init_pca_embeddings()
+    files, checkpoint = encoder.files(), Checkpoint(checkpoints, fingerprint(settings, seed, encoder, examples))
+    steps = plan(examples, settings, seed)
     if (count := sum(step.with_encoder for step in steps)) < _FEW_STEPS:
         logger.warning("The encoder gets only %d steps. To learn more, raise epochs or lower batch_sentences.", count)
-    learn(network.to(get_torch_default_device()), steps, recipe, seed, checkpoint)
-    shim.keep(network, files, recipe, shape)
+    learn(network.to(get_torch_default_device()), steps, settings, seed, checkpoint)
+    shim.keep(network, files, settings, shape)
 
 
-def fingerprint(recipe: Recipe, seed: int, start: nn.Module, lessons: Sequence[Lesson]) -> str:
-    digest = sha256(repr((recipe, seed)).encode())
+def fingerprint(settings: BertConfig, seed: int, start: nn.Module, examples: Sequence[LabelledInput]) -> str:
+    digest = sha256(repr((settings, seed)).encode())
     for weights in start.parameters():
         digest.update(weights.numpy(force=True).tobytes())
-    for (pieces, inputs, _), answers, weight in lessons:
+    for (pieces, inputs, _), answers, weight in examples:
         for array in (pieces, *vars(inputs).values(), answers, np.array(weight)):
             digest.update(array.tobytes())
     return digest.hexdigest()[:16]

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +11,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from ..context.learning import cut_excerpts
 from ..progress import logger
 from .checkpoint import Checkpoint
-from .passage import Passage
-from .recipe import Recipe
+from .config import BertConfig
+from .passage import EncoderInput
 
 _WARM_UP = 0.05
 _TABLE_LEARN_RATE = 0.03
@@ -22,17 +22,18 @@ _HEAD_WEIGHT_DECAY, _ENCODER_WEIGHT_DECAY = 0.3, 0.01
 # Steps without the encoder are cheap, and take this many times as many sentences.
 _READER_BATCHES = 5
 _CHECKPOINT_SECONDS = 180
+_EXCERPT_SENTENCES = 64
 
 
-class Lesson(NamedTuple):
-    passage: Passage
+class LabelledInput(NamedTuple):
+    passage: EncoderInput
     answers: NDArray[np.bool_]
     #: The chance that an excerpt of it is used in an epoch.
     weight: float
 
 
-#: Each is a lesson, and where it starts and stops in that.
-Excerpts = list[tuple[Lesson, int, int]]
+#: Each is a example, and where it starts and stops in that.
+Excerpts = list[tuple[LabelledInput, int, int]]
 
 
 class Step(NamedTuple):
@@ -48,29 +49,29 @@ def focal_loss(logits: Tensor, answers: Tensor, gamma: float) -> Tensor:
     return (surprise * (-torch.expm1(-surprise)).clamp(min=1e-12) ** gamma).sum()
 
 
-def plan(lessons: Sequence[Lesson], recipe: Recipe, seed: int) -> list[Step]:
+def plan(examples: Sequence[LabelledInput], settings: BertConfig, seed: int) -> list[Step]:
     """A window network's reader first learns without the encoder, which is far quicker. Then all of it learns."""
     random = np.random.default_rng(seed)
-    cut, reader_epochs = (cut_excerpts, recipe.reader_epochs) if recipe.form == "window" else (_cut_pairs, 0)
+    cut, reader_epochs = (_cut_excerpts, settings.reader_epochs) if settings.form == "window" else (_cut_pairs, 0)
     steps = _phase(
-        [cut(lessons, random) for _ in range(reader_epochs)], recipe.batch_sentences * _READER_BATCHES, False
+        [cut(examples, random) for _ in range(reader_epochs)], settings.batch_sentences * _READER_BATCHES, False
     )
-    steps += _phase([cut(lessons, random) for _ in range(recipe.epochs)], recipe.batch_sentences, True)
+    steps += _phase([cut(examples, random) for _ in range(settings.epochs)], settings.batch_sentences, True)
     if not (steps and steps[-1].with_encoder):
         raise ValueError("too little to learn from: the corpus weights leave no document for an epoch")
     return steps
 
 
-def learn(network: Any, steps: Sequence[Step], recipe: Recipe, seed: int, checkpoint: Checkpoint) -> None:
+def learn(network: Any, steps: Sequence[Step], settings: BertConfig, seed: int, checkpoint: Checkpoint) -> None:
     optimizers = _make_optimizers(network)
     done = checkpoint.restore(network, optimizers)
-    network.train().encoder.train(recipe.encoder_dropout)
+    network.train().encoder.train(settings.encoder_dropout)
     saved_at, recent = time.monotonic(), []
     for step in tqdm(steps[done:], "Training", len(steps), initial=done, disable=None, smoothing=0.05):
         # A resumed run then draws the same dropout as one that was never stopped.
         torch.manual_seed(seed + done)
-        _set_learn_rates(optimizers[0], recipe, step)
-        losses, gaps = _losses(network, step, recipe.focal_gamma)
+        _set_learn_rates(optimizers[0], settings, step)
+        losses, gaps = _losses(network, step, settings.focal_gamma)
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.encoder.parameters(), 1.0)
         # torch warns of sparse gradients unless it is told whether to check them.
@@ -88,9 +89,19 @@ def learn(network: Any, steps: Sequence[Step], recipe: Recipe, seed: int, checkp
             saved_at, recent = time.monotonic(), []
 
 
-def _cut_pairs(lessons: Sequence[Lesson], random: np.random.Generator) -> Excerpts:
+def _cut_excerpts(examples: Sequence[LabelledInput], random: np.random.Generator) -> Excerpts:
+    """An epoch's excerpts, cut afresh and shuffled."""
+    excerpts = []
+    for example in examples:
+        n, first_cut = len(example.answers), _EXCERPT_SENTENCES // 2 + random.integers(_EXCERPT_SENTENCES)
+        cuts = [0, *range(first_cut, n - _EXCERPT_SENTENCES // 4, _EXCERPT_SENTENCES), n]
+        excerpts += [(example, start, stop) for start, stop in pairwise(cuts) if random.random() < example.weight]
+    return [excerpts[i] for i in random.permutation(len(excerpts))]
+
+
+def _cut_pairs(examples: Sequence[LabelledInput], random: np.random.Generator) -> Excerpts:
     """An epoch's gaps in random order, each with its two sentences."""
-    gaps = [(lesson, gap - 1, gap + 1) for lesson in lessons for gap in range(1, len(lesson.answers))]
+    gaps = [(example, gap - 1, gap + 1) for example in examples for gap in range(1, len(example.answers))]
     return [gaps[i] for i in random.permutation(len(gaps)) if random.random() < gaps[i][0].weight]
 
 
@@ -101,8 +112,8 @@ def _phase(epochs: Sequence[Excerpts], sentences: int, with_encoder: bool) -> li
 
 def _batches(excerpts: Excerpts, sentences: int) -> Iterator[Excerpts]:
     batch, size = [], 0
-    for lesson, start, stop in excerpts:
-        batch.append((lesson, start, stop))
+    for example, start, stop in excerpts:
+        batch.append((example, start, stop))
         if (size := size + stop - start) >= sentences:
             yield batch
             batch, size = [], 0
@@ -111,13 +122,13 @@ def _batches(excerpts: Excerpts, sentences: int) -> Iterator[Excerpts]:
 
 
 def _losses(network: Any, step: Step, gamma: float) -> tuple[dict[str, Tensor], int]:
-    passages = [lesson.passage.part(start, stop) for lesson, start, stop in step.excerpts]
-    verdicts = network(passages) if step.with_encoder else network(passages, with_encoder=False)
+    passages = [example.passage.part(start, stop) for example, start, stop in step.excerpts]
+    logits_by_head = network(passages) if step.with_encoder else network(passages, with_encoder=False)
     # An excerpt's first sentence has nothing before it to go by.
     known = np.concatenate([np.arange(stop - start) > 0 for _, start, stop in step.excerpts])
-    answers = np.concatenate([lesson.answers[start:stop] for lesson, start, stop in step.excerpts])[known]
+    answers = np.concatenate([example.answers[start:stop] for example, start, stop in step.excerpts])[known]
     truth = torch.tensor(answers, dtype=torch.int64, device=network.encoder.table.device)
-    return {name: focal_loss(logits[known], truth, gamma) for name, logits in verdicts.items()}, len(answers)
+    return {name: focal_loss(logits[known], truth, gamma) for name, logits in logits_by_head.items()}, len(answers)
 
 
 def _make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
@@ -136,9 +147,9 @@ def _make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:
     return optimizers
 
 
-def _set_learn_rates(optimizer: torch.optim.Optimizer, recipe: Recipe, step: Step) -> None:
+def _set_learn_rates(optimizer: torch.optim.Optimizer, settings: BertConfig, step: Step) -> None:
     """Each phase warms up and then falls to 0. The reader's larger batches bear a higher rate."""
     share = min(step.progress / _WARM_UP, (1 - step.progress) / (1 - _WARM_UP))
     encoder, head = optimizer.param_groups
-    encoder["lr"] = recipe.learn_rate * share
-    head["lr"] = recipe.head_learn_rate * share * (1 if step.with_encoder else _READER_BATCHES**0.75)
+    encoder["lr"] = settings.learn_rate * share
+    head["lr"] = settings.head_learn_rate * share * (1 if step.with_encoder else _READER_BATCHES**0.75)

@@ -5,23 +5,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..context.inputs import Inputs
+from ..network.inputs import SentenceInputs
 from .pieces import Pieces
 
 
-class Passage(NamedTuple):
+class EncoderInput(NamedTuple):
     """A run of sentences."""
 
     pieces: Pieces
     #: The linear model's cues and measures, which were taken with the whole document in view.
-    evidence: Inputs
+    evidence: SentenceInputs
     #: For the form "revealed" alone: whether a paragraph starts at each sentence, and then after the last.
     breaks: NDArray[np.bool_] | None
 
     @classmethod
-    def of(cls, pieces: Pieces, evidence: Inputs, answers: NDArray[np.bool_] | None) -> Passage:
+    def of(cls, pieces: Pieces, evidence: SentenceInputs, answers: NDArray[np.bool_] | None) -> EncoderInput:
         return cls(pieces, evidence, None if answers is None else np.append(answers, True))
 
-    def part(self, start: int, stop: int) -> Passage:
+    def part(self, start: int, stop: int) -> EncoderInput:
         breaks = None if self.breaks is None else self.breaks[start : stop + 1]
-        return Passage(self.pieces[start:stop], self.evidence.part(start, stop), breaks)
+        return EncoderInput(self.pieces[start:stop], self.evidence.part(start, stop), breaks)

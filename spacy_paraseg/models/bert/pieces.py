@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from transformers import PreTrainedTokenizerFast
 
-from .recipe import Recipe
+from .config import BertConfig
 
 #: Shaped (sentences, head_pieces + tail_pieces). A row's pieces come first, and ABSENT fills the rest.
 Pieces = NDArray[np.int32]
@@ -20,9 +20,9 @@ _CHARS_PER_PIECE = 16
 _USUAL_MARKS = str.maketrans("．，", "。、")
 
 
-def to_pieces(tokenizer: Any, sentences: Sequence[str], recipe: Recipe) -> Pieces:
+def to_pieces(tokenizer: Any, sentences: Sequence[str], settings: BertConfig) -> Pieces:
     """A long sentence keeps its two ends, and none is left with no piece."""
-    head, tail = recipe.head_pieces, recipe.tail_pieces
+    head, tail = settings.head_pieces, settings.tail_pieces
     texts = [_ends(text.strip(), head * _CHARS_PER_PIECE, tail * _CHARS_PER_PIECE) for text in sentences]
     # The tokenizer refuses lone surrogates.
     texts = [text.translate(_USUAL_MARKS).encode(errors="replace").decode() for text in texts]

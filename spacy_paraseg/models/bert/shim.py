@@ -14,13 +14,13 @@ import torch
 from thinc.api import Shim, get_torch_default_device
 from torch import Tensor, nn
 
-from ..context.inputs import Inputs
+from ..network.inputs import SentenceInputs
+from .config import BertConfig
 from .encoder import Encoder
 from .evidence import Evidence
 from .pairs import PairNetwork
-from .passage import Passage
+from .passage import EncoderInput
 from .pieces import to_pieces
-from .recipe import Recipe
 from .windows import WindowNetwork
 
 _SCALE = ":scale"
@@ -30,17 +30,17 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
-def make_network(encoder: Encoder, recipe: Recipe, evidence_shape: tuple[int, int]) -> Any:
-    if recipe.form == "window":
-        return WindowNetwork(encoder, recipe, Evidence(*evidence_shape))
-    return PairNetwork(encoder, recipe)
+def make_network(encoder: Encoder, settings: BertConfig, evidence_shape: tuple[int, int]) -> Any:
+    if settings.form == "window":
+        return WindowNetwork(encoder, settings, Evidence(*evidence_shape))
+    return PairNetwork(encoder, settings)
 
 
 class NetworkShim(Shim):
     def __init__(self) -> None:
         super().__init__(None)
         self.network: Any = None
-        self.recipe: Any = None
+        self.settings: Any = None
         self._saved = b""
         # A call changes a tokenizer's settings, so threads take turns.
         self._tokenizing = Lock()
@@ -49,17 +49,17 @@ class NetworkShim(Shim):
         return _restored, (self._saved,)
 
     def read(
-        self, texts: Sequence[Sequence[str]], evidence: Sequence[Inputs], answers: Sequence[Any]
+        self, texts: Sequence[Sequence[str]], evidence: Sequence[SentenceInputs], answers: Sequence[Any]
     ) -> dict[str, Tensor]:
-        """The network's verdicts on passages, each given as its sentences, their evidence and any answers."""
+        """Each head's logits on passages, each given as its sentences, their evidence and any answers."""
         with self._tokenizing:
-            pieces = [to_pieces(self.network.encoder.tokenizer, sentences, self.recipe) for sentences in texts]
+            pieces = [to_pieces(self.network.encoder.tokenizer, sentences, self.settings) for sentences in texts]
         with torch.inference_mode():
-            return self.network(list(map(Passage.of, pieces, evidence, answers, strict=False)))
+            return self.network(list(map(EncoderInput.of, pieces, evidence, answers, strict=False)))
 
-    def keep(self, network: nn.Module, files: dict[str, bytes], recipe: Recipe, shape: tuple[int, int]) -> None:
+    def keep(self, network: nn.Module, files: dict[str, bytes], settings: BertConfig, shape: tuple[int, int]) -> None:
         """Take a trained network by way of its saved form, so that it scores the same before and after saving."""
-        self._keep(network, {"recipe": vars(recipe), "encoder": files, "evidence": shape})
+        self._keep(network, {"recipe": vars(settings), "encoder": files, "evidence": shape})
 
     def replace_weights(self, network: nn.Module) -> None:
         self._keep(network, srsly.msgpack_loads(self._saved))
@@ -76,12 +76,12 @@ class NetworkShim(Shim):
             return self
         try:
             saved = srsly.msgpack_loads(data)
-            recipe = Recipe(**saved["recipe"])
-            network = make_network(Encoder.from_files(saved["encoder"]), recipe, saved["evidence"])
+            settings = BertConfig(**saved["recipe"])
+            network = make_network(Encoder.from_files(saved["encoder"]), settings, saved["evidence"])
             network.load_state_dict(_to_floats(safetensors.torch.load(saved["weights"])))
         except Exception as error:  # tokenizers raises the bare class
             raise ValueError(f"the saved model is damaged, or needs a package that is missing: {error}") from error
-        self.network, self.recipe, self._saved = network.eval().to(get_torch_default_device()), recipe, data
+        self.network, self.settings, self._saved = network.eval().to(get_torch_default_device()), settings, data
         return self
 
     def to_device(self, device_type: str, device_id: int) -> None:

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from .config import BertConfig
 from .encoder import Encoder
 from .evidence import Evidence
-from .passage import Passage
+from .passage import EncoderInput
 from .pieces import ABSENT
 from .reader import Reader
-from .recipe import Recipe
 
 _WIDTH = 256
 _GLANCE_WIDTH = 96
@@ -20,17 +20,17 @@ _POOLS = 4
 
 
 class WindowNetwork(nn.Module):
-    """`encoder` is the verdict from the encoder alone, and `reader` from it and the linear model's evidence."""
+    """`encoder` is the head that reads the encoder alone, and `reader` from it and the linear model's evidence."""
 
     glance: Tensor
 
-    def __init__(self, encoder: Encoder, recipe: Recipe, evidence: Evidence) -> None:
+    def __init__(self, encoder: Encoder, settings: BertConfig, evidence: Evidence) -> None:
         super().__init__()
-        encoder.check_fits(recipe.window_pieces)
-        self.window_pieces = recipe.window_pieces
+        encoder.check_fits(settings.window_pieces)
+        self.window_pieces = settings.window_pieces
         self.encoder, self.evidence = encoder, evidence
         # Windows have no separators, which the encoder was slow to learn from, so a piece is told its place.
-        self.places = nn.Parameter(torch.zeros(recipe.sentence_pieces, encoder.table.shape[1]))
+        self.places = nn.Parameter(torch.zeros(settings.sentence_pieces, encoder.table.shape[1]))
         self.register_buffer("glance", torch.zeros(len(encoder.table), min(_GLANCE_WIDTH, *encoder.table.shape)))
         self.describe = nn.Linear((_POOLS + 1) * encoder.width, _WIDTH)
         self.encoder_reader = Reader(_WIDTH, dropout=0.05)
@@ -40,14 +40,14 @@ class WindowNetwork(nn.Module):
         nn.init.zeros_(self.take_encoding.weight)
         self.reader = Reader(_WIDTH, dropout=0.25)
 
-    def fill_glance(self) -> None:
+    def init_pca_embeddings(self) -> None:
         """The pieces' pretrained vectors along their main axes tell the reader about words that have no cue."""
         centred = self.encoder.table.data - self.encoder.table.data.mean(0)
         axes = torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -self.glance.shape[1] :]
         self.glance = centred @ axes
         self.glance /= 2 * self.glance.std()
 
-    def forward(self, passages: Sequence[Passage], with_encoder: bool = True) -> dict[str, Tensor]:
+    def forward(self, passages: Sequence[EncoderInput], with_encoder: bool = True) -> dict[str, Tensor]:
         """Logits shaped (sentences, 2) for the gap before each."""
         lengths = [len(passage.pieces) for passage in passages]
         pieces = torch.tensor(np.concatenate([p.pieces for p in passages]), device=self.glance.device).long()

@@ -42,6 +42,7 @@ _ANCHOR_OF = np.array([ANCHORS.index(place[:-2]) for place in _PLACES])
 _MARKERS = [ANCHORS.index("topic"), ANCHORS.index("comma")]
 _STEP_OF = np.array([[int(place[-2:])] for place in _PLACES])
 _SALTS = mix(np.arange(1, len(CUES) + 1, dtype=np.uint64))
+# A cue's hash is a weighted sum of its parts, so that one matrix product gives them all.
 _CONJUNCTIONS = np.array([[part in cue.split() for cue in CUES] for part in _PARTS]) * (
     mix(np.arange(101, 101 + len(_PARTS), dtype=np.uint64))[:, None] | np.uint64(1)
 )
@@ -59,10 +60,11 @@ def hash_cues(words: Words) -> Hashes:
     """The value of each cue in each sentence, shaped (sentences, cues)."""
     anchors = find_anchors(words)
     first, stop, markers = words.first, words.stop, anchors[_MARKERS]
+    # Every place of a missing anchor falls outside the sentence, and so reads the last entry: no word.
     anchors[2:][anchors[2:] == stop] = -10
     places = anchors[_ANCHOR_OF] + _STEP_OF
     places[(places < first) | (places >= stop)] = -1
-    letters = words.codes.take([words.starts, words.starts + 1], mode="clip")
+    letters = words.codes[np.array([words.starts, np.minimum(words.starts + 1, words.text_ends - 1)])]
     depths = np.where(markers < stop, np.minimum(2 * np.log2(markers - first + 1), 10), 11)
     hashes, tags = np.concatenate([words.hashes, _NO_WORD]), np.concatenate([words.tags, [0]])
     parts = np.concatenate(

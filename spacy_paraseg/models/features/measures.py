@@ -1,115 +1,135 @@
-"""Dense measures of each sentence: its size, its place, and what it repeats from the sentences around it."""
+"""Dense features of each sentence: its length, its position, its tags, and what it repeats from its neighbours."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...arrays import Ints
+from ...arrays import Floats, Hashes, Ints, Matrix
 from ...text.tokens.tags import TAGS, tag_class
 from .cues import CUES
-from .words import Hashes, Words, mix
+from .words import Words, mix
 
+# The distance to a repetition that never comes.
 _NEVER = 1 << 20
-# A repetition's distance, in sentences, is counted in one of these bands.
-_BAND_OF = np.searchsorted([1, 2, 3, 5, 9, 20, 400], np.arange(402))
-_BANDS = 8
+_INDEX_BITS = 23
+# A repetition's distance, in sentences, is counted in one of these buckets.
+_BUCKET_OF = np.searchsorted([1, 2, 3, 5, 9, 20, 400], np.arange(402))
+_BUCKETS = 8
 _LINK_SPANS = np.array([[2], [4], [10]])
-_EARLY_TOKENS = 5
+_EARLY_TOKENS, _LATE_TOKENS, _NEARBY_SENTENCES = 5, 10, 30
 _PROPER = tag_class("名詞-固有名詞")
 # Writers start parallel paragraphs, and end parallel sentences, in the same way.
-_ECHOED = [
+_PARALLEL_CUES = np.array([
     CUES.index(cue)
-    for cue in (
-        "start+0",
-        "start+0 start+1",
-        "tag:start+0 tag:start+1 tag:start+2",
-        "end-2 end-1",
-        "end-4 end-3 end-2",
-        "topic-1",
-    )
-]
-#: How many columns each kind of measure has, in their order.
+    for cue in ("start+0", "start+0 start+1", "tag:start+0 tag:start+1 tag:start+2", "end-2 end-1", "end-4 end-3 end-2",
+                "topic-1")
+])  # fmt: skip
+#: How many columns each kind of measure has, in their order. Saved models depend on the measures.
 KINDS = {
     "length": 2,
-    "place": 7,
+    "position": 9,
     "tags": len(TAGS),
-    "repeats": 10 * 2 * _BANDS + 2 * len(_LINK_SPANS),
-    "echoes": 5 * len(_ECHOED),
+    "repetition": 10 * 2 * _BUCKETS + 2 * len(_LINK_SPANS),
+    "parallelism": 5 * len(_PARALLEL_CUES),
 }
+MEASURES = sum(KINDS.values())
 
 
-def measure(words: Words, cues: Hashes) -> NDArray[np.float32]:
-    """All the measures, shaped (sentences, measures). Each is roughly between 0 and 3."""
+def measure(words: Words, cues: Hashes) -> Matrix:
+    """All the measures, shaped (sentences, MEASURES). Each is roughly between 0 and 3."""
     tags = np.bincount(words.sentence * len(TAGS) + words.tags, minlength=words.count * len(TAGS))
-    columns = [_size_and_place(words), 0.7 * np.log1p(tags.reshape(words.count, -1), dtype=np.float32)]
-    return np.concatenate([*columns, *_cohesion(words), _echoes(cues)], axis=1, dtype=np.float32)
+    tag_counts = 0.7 * np.log1p(tags.reshape(words.count, -1), dtype=np.float32)
+    columns = [_length_and_position(words), tag_counts, *_repetition(words), _parallelism(words, cues)]
+    return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
-def _size_and_place(words: Words) -> NDArray[np.float64]:
+def _length_and_position(words: Words) -> Floats:
     chars, index = words.chars, np.arange(words.count)
-    before = chars.cumsum() - chars
-    margins = np.array([before, before[-1] + chars[-1] - before])
-    edges = index == np.array([[0], [1], [2], [words.count - 2], [words.count - 1]])
-    return np.concatenate(
-        [[np.log1p(chars) - 3.5, np.minimum(chars, 300) / 100], np.exp(-margins / 100), np.exp(-margins / 500), edges]
-    ).T
+    last = (words.lengths.cumsum() - 1)[words.passage]
+    first = last - words.lengths[words.passage] + 1
+    through = chars.cumsum()
+    before = through - chars
+    to_edges = np.array([before[first] - before, before - through[last]])
+    at_edges = [index == first, index == first + 1, index == first + 2, index == last - 1, index == last]
+    lengths = [np.log1p(chars) - 3.5, np.minimum(chars, 300) / 100]
+    return np.concatenate([lengths, np.exp(to_edges / 100), np.exp(to_edges / 500), at_edges]).T
 
 
-class _Repeats:
-    """Each key, once for each sentence that holds it, with the distances back and ahead to the next that do."""
+class _Occurrences:
+    """An entry for each key in each sentence that holds it. The entries of one key and passage are consecutive."""
 
-    def __init__(self, keys: Hashes, sentences: Ints) -> None:
-        # A key's low bits give way to its sentence, so that one sort orders by both.
-        places = (keys >> 24 << 22).view(np.int64) | sentences
-        order = places.argsort()
-        places = places[order]
-        firsts = (places != np.concatenate([[-1], places[:-1]])).nonzero()[0]
-        places, self.source = places[firsts], np.minimum.reduceat(order, firsts)
-        self.sentence = sentences[self.source]
-        steps = np.concatenate([[_NEVER], np.minimum(places[1:] - places[:-1], _NEVER), [_NEVER]])
-        self.back, self.ahead = steps[: len(places)], steps[1 : len(places) + 1]
+    def __init__(self, keys: Hashes, sentences: Ints, passages: Ints) -> None:
+        """`keys` and their `sentences` are in the order of the text. `passages` has an item for each sentence."""
+        # Pack (key and passage, index) into one number, since sorting is much faster than argsort.
+        groups = (keys >> 24).view(np.int64) ^ passages[sentences]
+        packed = groups << _INDEX_BITS | np.arange(len(keys))
+        packed.sort()
+        indices = packed & (1 << _INDEX_BITS) - 1
+        positions = packed - indices + sentences[indices]
+        is_new = np.ones(len(keys), bool)
+        np.not_equal(positions[1:], positions[:-1], out=is_new[1:])
+        positions = positions[is_new]
+        #: The index of the key's first occurrence in the sentence, and that sentence.
+        self.index = indices[is_new]
+        self.sentence = sentences[self.index]
+        distances = np.full(len(positions) + 1, _NEVER)
+        np.minimum(positions[1:] - positions[:-1], _NEVER, out=distances[1:-1])
+        #: How many sentences back, and how many ahead, the key comes again.
+        self.back, self.ahead = distances[:-1], distances[1:]
         #: How many sentences nearby hold the key.
-        self.frequency = places.searchsorted(places + 30, side="right") - places.searchsorted(places - 30)
+        self.frequency = np.ones(len(positions), np.int64)
+        repeated = (np.minimum(self.back, self.ahead) <= _NEARBY_SENTENCES).nonzero()[0]
+        positions = positions[repeated]
+        self.frequency[repeated] = positions.searchsorted(
+            positions + _NEARBY_SENTENCES, side="right"
+        ) - positions.searchsorted(positions - _NEARBY_SENTENCES)
 
 
-def _cohesion(words: Words) -> list[NDArray[np.float32]]:
+def _repetition(words: Words) -> list[Matrix]:
     """How far away content words and kanji come again, and how many such links cross the gap before the sentence."""
-    n, content = words.count, words.content
-    kanji = ((words.codes >= 0x4E00) & (words.codes < 0xA000)).nonzero()[0]
-    keys = np.concatenate([words.hashes[content], mix(words.codes[kanji] << np.uint64(24))])
-    repeats = _Repeats(
-        keys, np.concatenate([words.sentence[content], words.starts.searchsorted(kanji, side="right") - 1])
+    count, content = words.count, words.content
+    kanji = (words.codes - 0x4E00 < 0xA000 - 0x4E00).nonzero()[0]
+    kanji_counts = np.bincount(kanji.searchsorted(words.starts), minlength=len(kanji) + 1)
+    found = _Occurrences(
+        np.concatenate([words.hashes[content], mix(words.codes[kanji] << 24)]),
+        np.concatenate([words.sentence[content], kanji_counts.cumsum()[:-1] - 1]),
+        words.passage,
     )
-    sentence, is_word = repeats.sentence, repeats.source < len(content)
-    rarity = 2 / np.maximum(repeats.frequency, 2)
+    is_kanji, rarity = found.index >= len(content), 2 / np.maximum(found.frequency, 2)
 
-    token, own = content[repeats.source[is_word]], sentence[is_word]
-    subsets = np.zeros((8, len(sentence)))
-    subsets[:4] = is_word, ~is_word, is_word * rarity, ~is_word * rarity
-    subsets[4:, is_word] = (
-        token < words.first[own] + _EARLY_TOKENS,
-        token >= words.stop[own] - 2 * _EARLY_TOKENS,
-        (token < words.topic_markers[own]) & (words.topic_markers < words.stop)[own],
+    # Eight histograms of the distances back and ahead: of words and of kanji, of each weighted by rarity, and of the
+    # words that come early, come late, come before は, or are names.
+    size = 2 * _BUCKETS
+    buckets = np.array([_BUCKET_OF.take(found.back, mode="clip"), _BUCKET_OF.take(found.ahead, mode="clip") + _BUCKETS])
+    cells = buckets + (found.sentence * 8 + is_kanji) * size
+    entries = (~is_kanji).nonzero()[0]
+    token, sentence = content[found.index[entries]], found.sentence[entries]
+    marker, stop = words.topic_markers[sentence], words.stop[sentence]
+    subset, member = np.nonzero([
+        token < words.first[sentence] + _EARLY_TOKENS,
+        token >= stop - _LATE_TOKENS,
+        (token < marker) & (marker < stop),
         _PROPER[words.tags[token]],
-    )
-    bands = _BAND_OF.take([repeats.back, repeats.ahead], mode="clip") + [[0], [_BANDS]] + sentence * 2 * _BANDS
-    cells, weights = bands.ravel(), np.concatenate([subsets, subsets], axis=1)
-    counts = np.array([np.bincount(cells, row, n * 2 * _BANDS) for row in weights], np.float32)
-    counts = counts.reshape(len(subsets), n, -1).transpose(1, 0, 2)
-    shares = 4 * counts[:, :2] / (counts[:, :2].sum(axis=2, keepdims=True) + 2)
+    ])  # fmt: skip
+    all_cells = np.concatenate([cells + 2 * size, cells, cells[:, entries[member]] + (4 + subset) * size], axis=1)
+    weights = np.ones(all_cells.shape)
+    weights[:, : len(rarity)] = rarity
+    counts = np.bincount(all_cells.ravel(), weights.ravel(), count * 8 * size).astype(np.float32).reshape(count, 8, -1)
+    shares = counts[:, :2] * (4 / (counts[:, :2] @ np.ones((size, 1), np.float32) + 2))
 
-    span, link = divmod((repeats.ahead <= _LINK_SPANS).ravel().nonzero()[0], len(sentence))
-    opens = (2 * span + is_word[link]) * (n + 1) + sentence[link] + 1
-    strength, size = rarity[link] / np.sqrt(repeats.ahead[link]), 2 * len(_LINK_SPANS) * (n + 1)
-    changes = np.bincount(opens, strength, size) - np.bincount(opens + repeats.ahead[link], strength, size)
-    crossing = changes.reshape(-1, n + 1).cumsum(axis=1)[:, :n].T
-    return [np.log1p(counts).reshape(n, -1), shares.reshape(n, -1), np.log1p(crossing, dtype=np.float32)]
+    # A link adds its strength after its first sentence, and takes it away after its second.
+    span, link = np.nonzero(found.ahead <= _LINK_SPANS)
+    distance = found.ahead[link]
+    opens = (2 * span + ~is_kanji[link]) * (count + 1) + found.sentence[link] + 1
+    strength, size = rarity[link] / np.sqrt(distance), 2 * len(_LINK_SPANS) * (count + 1)
+    changes = np.bincount(opens, strength, size) - np.bincount(opens + distance, strength, size)
+    crossing = changes.reshape(-1, count + 1).cumsum(axis=1)[:, :count].T
+    return [np.log1p(counts).reshape(count, -1), shares.reshape(count, -1), np.log1p(crossing, dtype=np.float32)]
 
 
-def _echoes(cues: Hashes) -> NDArray[np.float64]:
+def _parallelism(words: Words, cues: Hashes) -> Floats:
     """How near the same opening, ending or topic comes again."""
-    echoed = cues[:, _ECHOED]
-    repeats = _Repeats(echoed.ravel(), np.arange(len(cues)).repeat(len(_ECHOED)))
-    echoes = np.zeros((echoed.size, 5))
-    back, ahead = repeats.back, repeats.ahead
-    echoes[repeats.source] = np.array([1 / back, 1 / ahead, back < 20, ahead < 20, np.log(repeats.frequency) / 2]).T
-    return echoes.reshape(len(cues), -1)
+    keys = cues[:, _PARALLEL_CUES].ravel()
+    found = _Occurrences(keys, np.arange(words.count).repeat(len(_PARALLEL_CUES)), words.passage)
+    back, ahead = found.back, found.ahead
+    measures = np.zeros((len(keys), 5))
+    measures[found.index] = np.array([1 / back, 1 / ahead, back < 20, ahead < 20, np.log(found.frequency) / 2]).T
+    return measures.reshape(words.count, -1)

@@ -1,14 +1,15 @@
-"""A sample's words, hashed and grouped by sentence. Every feature is computed from these arrays."""
+"""Words, hashed and grouped by sentence. Every feature is computed from these arrays."""
 
 import unicodedata
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Hashes, Ints
 from ...text.tokens.tags import CONTENT
-from ..sample import Sample
+from ..passages import Passage
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
@@ -51,41 +52,38 @@ def _hash_tokens(codes: Hashes, starts: Ints, ends: Ints) -> Hashes:
 
 
 class Words:
-    """A run of a sample's sentences. Offsets and indices count from the start of the run."""
+    """The sentences of a batch of passages, end to end. Offsets and indices count from the start of the batch."""
 
-    def __init__(self, sample: Sample, sentences: slice) -> None:
-        view, tokens = sample.view, sample.view.tokens
-        edges = view.edges(sentences)
-        starts, end = edges[:-1], int(edges[-1])
-        own = slice(*tokens.starts.searchsorted([starts[0], end]))
-        self.view = view
-        self.count = len(starts)
-        self.offset = int(starts[0])
-        self.answers = None if sample.answers is None else sample.answers[sentences]
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.passages = passages
+        sizes = np.array([(len(p.text), len(p.tokens.starts), len(p.starts)) for p in passages])
+        char_counts, token_counts, self.lengths = sizes.T
+        text_ends = char_counts.cumsum()
+        offsets = text_ends - char_counts
         #: For each character: its folded code point.
-        self.codes = _fold(view.clean.text[self.offset : end])
+        self.codes = _fold("".join([p.text for p in passages]))
         #: For each token: its offset, hash and tag.
-        self.token_starts: Ints = tokens.starts[own] - self.offset
-        token_ends = np.minimum(tokens.ends[own], end) - self.offset
-        self.hashes = _hash_tokens(self.codes, self.token_starts, token_ends)
-        self.tags = tokens.tags[own]
-        #: For each sentence: its offset, and its tokens, `first[i] : stop[i]`.
-        self.starts: Ints = starts - self.offset
-        self.first: Ints = self.token_starts.searchsorted(self.starts)
-        self.stop: Ints = np.concatenate([self.first[1:], [len(self.tags)]])
-        #: For each token: its sentence. For each sentence: its length without whitespace.
+        token_offsets = offsets.repeat(token_counts)
+        token_starts = np.concatenate([p.tokens.starts for p in passages]) + token_offsets
+        token_ends = np.concatenate([p.tokens.ends for p in passages]) + token_offsets
+        self.hashes = _hash_tokens(self.codes, token_starts, token_ends)
+        self.tags: Ints = np.concatenate([p.tokens.tags for p in passages])
+        #: For each sentence: its passage, its offset, and where that passage's text ends.
+        self.passage: Ints = np.arange(len(passages)).repeat(self.lengths)
+        self.starts: Ints = np.concatenate([p.starts for p in passages]) + offsets[self.passage]
+        self.text_ends: Ints = text_ends[self.passage]
+        self.count = len(self.starts)
+        #: Sentence `i` has the tokens `first[i] : stop[i]`.
+        token_edges = token_starts.searchsorted(np.concatenate([self.starts, text_ends[-1:]]))
+        self.first: Ints = token_edges[:-1]
+        self.stop: Ints = token_edges[1:]
+        #: For each token: its sentence.
         self.sentence: Ints = np.arange(self.count).repeat(self.stop - self.first)
-        self.chars = np.bincount(self.sentence, token_ends - self.token_starts, self.count)
-
-    @cached_property
-    def topic_markers(self) -> Ints:
-        """Each sentence's first は, or its `stop`."""
-        return self.first_where(self.hashes == _TOPIC_MARKER)
-
-    @cached_property
-    def content(self) -> Ints:
-        """The indices of the words that carry a subject."""
-        return CONTENT[self.tags].nonzero()[0]
+        #: For each sentence: its length without whitespace, and its first は or else its `stop`.
+        self.chars = np.bincount(self.sentence, token_ends - token_starts, self.count)
+        self.topic_markers = self.first_where(self.hashes == _TOPIC_MARKER)
+        #: The indices of the content words.
+        self.content: Ints = CONTENT[self.tags].nonzero()[0]
 
     def first_where(self, wanted: NDArray[np.bool_]) -> Ints:
         """Each sentence's first wanted token, or its `stop` if it has none."""

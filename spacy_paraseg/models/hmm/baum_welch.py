@@ -11,31 +11,47 @@ from spacy.util import logger
 
 from ...arrays import Floats, Ints
 from .emissions import Emission, Observations
-from .first_guess import guess_path
 from .inference import Chain, posteriors
+from .initialization import initial_path
 
 # In nats for each step.
 _TOLERANCE = 1e-4
 
 
+@dataclass(frozen=True, kw_only=True)
+class EmConfig:
+    """docs/topics.md describes each setting."""
+
+    states: int
+    iterations: int
+    restarts: int
+    seed: int
+
+    def __post_init__(self) -> None:
+        for name, least in (("states", 1), ("iterations", 0), ("restarts", 1), ("seed", 0)):
+            if getattr(self, name) < least:
+                raise ValueError(f"{name} must be {least} or more, not {getattr(self, name)!r}")
+
+
 class Hmm(NamedTuple):
     chain: Chain
+    #: The emission parameters, shaped (symbols, states).
     table: Floats
 
 
 @dataclass(frozen=True)
 class BaumWelch:
-    """The texts lie one after another in `seen`."""
+    """The texts lie one after another in `observations`."""
 
     emission: Emission
-    seen: Observations
+    observations: Observations
     lengths: Ints
     smoothing: float
 
     def rounds(self, hmm: Hmm) -> Iterator[tuple[float, Hmm]]:
         """The model and its log-likelihood, and then each re-estimate and its own, without end."""
         while True:
-            found = posteriors(hmm.chain, self.emission.scores(self.seen, hmm.table), self.lengths)
+            found = posteriors(hmm.chain, self.emission.scores(self.observations, hmm.table), self.lengths)
             yield found.log_likelihood, hmm
             hmm = self.estimate(found.states, found.counts)
 
@@ -53,22 +69,25 @@ class BaumWelch:
         logger.info("Baum-Welch ended at a log-likelihood of %.1f", last[0])
         return last
 
-    def learn(self, states: int, *, stay: int, iterations: int, restarts: int, seed: int) -> Hmm:
-        """The likeliest of several tries. `stay` is a guess at the number of steps in a topic."""
-        seeds = np.random.default_rng(seed).integers(1 << 31, size=restarts).tolist()
-        paths = (guess_path(self.seen, states, stay, own_seed) for own_seed in seeds)
-        return max((self.refine(self.following(path, states), iterations) for path in paths), key=itemgetter(0))[1]
+    def learn(self, config: EmConfig, *, stay: int) -> Hmm:
+        """The likeliest model of several restarts. `stay` is a guess at the number of steps in a topic."""
+        results = []
+        for seed in np.random.default_rng(config.seed).integers(1 << 31, size=config.restarts).tolist():
+            path = initial_path(self.observations, config.states, stay, seed)
+            results.append(self.refine(self.from_path(path, config.states), config.iterations))
+        return max(results, key=itemgetter(0))[1]
 
-    def following(self, path: Ints, states: int) -> Hmm:
-        """The model that a known path of states gives, with one more of every start and move."""
+    def from_path(self, path: Ints, states: int) -> Hmm:
+        """The model that a known path of states gives, with add-one smoothing of the starts and transitions."""
         firsts = self.lengths.cumsum() - self.lengths
         later = np.delete(np.arange(len(path)), firsts)
-        moves = np.bincount(path[later - 1] * states + path[later], minlength=states**2).reshape(states, states)
+        transitions = np.bincount(path[later - 1] * states + path[later], minlength=states**2).reshape(states, states)
         certain = np.eye(states)[path]
-        return self.estimate(certain, Chain(certain[firsts].sum(axis=0) + 1, np.add(moves, 1.0)))
+        return self.estimate(certain, Chain(certain[firsts].sum(axis=0) + 1, np.add(transitions, 1.0)))
 
     def estimate(self, states: Floats, counts: Chain) -> Hmm:
-        # No move may become impossible, and a state that is never left still needs a row.
-        start, moves = (count + max(self.smoothing, 1e-100) for count in counts)
-        chain = Chain(start / start.sum(), moves / moves.sum(axis=1, keepdims=True))
-        return Hmm(chain, self.emission.estimate(self.seen, states, self.smoothing))
+        """The M step, given each step's state probabilities and the expected counts."""
+        # No transition may become impossible, and a state that is never left still needs a row.
+        start, transitions = (count + max(self.smoothing, 1e-100) for count in counts)
+        chain = Chain(start / start.sum(), transitions / transitions.sum(axis=1, keepdims=True))
+        return Hmm(chain, self.emission.estimate(self.observations, states, self.smoothing))

@@ -19,10 +19,10 @@ class Emission(Protocol):
     #: Whether `estimate` maximises the likelihood that `scores` gives.
     is_em: ClassVar[bool]
 
-    def estimate(self, seen: Observations, states: Floats, smoothing: float) -> Floats:
+    def estimate(self, observations: Observations, states: Floats, smoothing: float) -> Floats:
         """The table, given the probability of each state at each step."""
 
-    def scores(self, seen: Observations, table: Floats) -> Floats:
+    def scores(self, observations: Observations, table: Floats) -> Floats:
         """The log-probability of each step in each state."""
 
 
@@ -31,12 +31,12 @@ class Symbols:
 
     is_em: ClassVar[bool] = True
 
-    def estimate(self, seen: Observations, states: Floats, smoothing: float) -> Floats:
-        counts = _smoothed(seen.T @ states, smoothing)
+    def estimate(self, observations: Observations, states: Floats, smoothing: float) -> Floats:
+        counts = _smoothed(observations.T @ states, smoothing)
         return counts / np.maximum(counts.sum(axis=0), _TINY)
 
-    def scores(self, seen: Observations, table: Floats) -> Floats:
-        return seen @ _log(table)
+    def scores(self, observations: Observations, table: Floats) -> Floats:
+        return observations @ _log(table)
 
 
 class Naive(Symbols):
@@ -44,9 +44,9 @@ class Naive(Symbols):
 
     is_em: ClassVar[bool] = False
 
-    def estimate(self, seen: Observations, states: Floats, smoothing: float) -> Floats:
+    def estimate(self, observations: Observations, states: Floats, smoothing: float) -> Floats:
         sentences = _smoothed(states.sum(axis=0, keepdims=True), smoothing)
-        return _smoothed(seen.sign().T @ states, smoothing) / np.maximum(sentences, _TINY)
+        return _smoothed(observations.sign().T @ states, smoothing) / np.maximum(sentences, _TINY)
 
 
 @dataclass(frozen=True)
@@ -55,18 +55,20 @@ class Absent(Naive):
 
     weight: float
 
-    def scores(self, seen: Observations, table: Floats) -> Floats:
+    def scores(self, observations: Observations, table: Floats) -> Floats:
         absences = _log(1 - table)
-        others = absences.sum(axis=0) - seen.sign() @ absences
-        return np.logaddexp(super().scores(seen, table), np.log(self.weight) + others)
+        others = absences.sum(axis=0) - observations.sign() @ absences
+        return np.logaddexp(super().scores(observations, table), np.log(self.weight) + others)
 
 
 class Poisson(Naive):
     """The product, over the words that a sentence holds, of the Poisson probability of the word's count."""
 
-    def scores(self, seen: Observations, table: Floats) -> Floats:
-        factorials = csr_array((gammaln(seen.data + 1), seen.indices, seen.indptr), seen.shape).sum(axis=1)
-        return super().scores(seen, table) - seen.sign() @ table - factorials[:, None]
+    def scores(self, observations: Observations, table: Floats) -> Floats:
+        factorials = csr_array(
+            (gammaln(observations.data + 1), observations.indices, observations.indptr), observations.shape
+        ).sum(axis=1)
+        return super().scores(observations, table) - observations.sign() @ table - factorials[:, None]
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,12 @@ class Direction:
     concentration: float
     is_em: ClassVar[bool] = True
 
-    def estimate(self, seen: Observations, states: Floats, smoothing: float) -> Floats:
-        sums = _smoothed(seen.T @ states, smoothing)
+    def estimate(self, observations: Observations, states: Floats, smoothing: float) -> Floats:
+        sums = _smoothed(observations.T @ states, smoothing)
         return sums / np.maximum(np.linalg.norm(sums, axis=0), _TINY)
 
-    def scores(self, seen: Observations, table: Floats) -> Floats:
-        return self.concentration * (seen @ table)
+    def scores(self, observations: Observations, table: Floats) -> Floats:
+        return self.concentration * (observations @ table)
 
 
 def _smoothed(counts: Floats, smoothing: float) -> Floats:

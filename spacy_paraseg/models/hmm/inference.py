@@ -12,7 +12,7 @@ class Chain(NamedTuple):
     #: The probability of starting in each state.
     start: Floats
     #: The probability of moving from the row's state to the column's.
-    moves: Floats
+    transitions: Floats
 
 
 class Posteriors(NamedTuple):
@@ -28,25 +28,25 @@ def posteriors(chain: Chain, scores: Floats, lengths: Ints) -> Posteriors:
     """The scores are those of texts of these lengths, one after another. No text is empty."""
     firsts = lengths.cumsum() - lengths
     lasts = firsts + lengths - 1
-    forward = _sweep(np.log(chain.start), chain.moves, scores, lengths)
-    backward = _sweep(np.zeros(len(chain.start)), chain.moves.T, scores[::-1], lengths[::-1])[::-1]
+    forward = _sweep(np.log(chain.start), chain.transitions, scores, lengths)
+    backward = _sweep(np.zeros(len(chain.start)), chain.transitions.T, scores[::-1], lengths[::-1])[::-1]
     before, after = softmax(forward + scores, axis=1), softmax(backward + scores, axis=1)
     linked = np.delete(np.arange(len(scores)), lasts)
     before, after = before[linked], after[linked + 1]
-    before /= ((before @ chain.moves) * after).sum(axis=1, keepdims=True)
+    before /= ((before @ chain.transitions) * after).sum(axis=1, keepdims=True)
     states = softmax(forward + scores + backward, axis=1)
-    counts = Chain(states[firsts].sum(axis=0), chain.moves * (before.T @ after))
+    counts = Chain(states[firsts].sum(axis=0), chain.transitions * (before.T @ after))
     return Posteriors(states, counts, float(logsumexp(forward[lasts] + scores[lasts], axis=1).sum()))
 
 
-def _sweep(start: Floats, moves: Floats, scores: Floats, lengths: Ints) -> Floats:
+def _sweep(start: Floats, transitions: Floats, scores: Floats, lengths: Ints) -> Floats:
     """The log-probability of all earlier steps and of reaching each state. The texts advance together."""
     steps = np.arange(len(scores)) - (lengths.cumsum() - lengths).repeat(lengths)
     # By step, with the longest text first, so that the texts which go on are a prefix of each step's.
     order = np.lexsort((-lengths.repeat(lengths), steps))
     ordered, reached = np.ascontiguousarray(scores[order].T), np.empty(scores.shape[::-1])
     reached[:, : len(lengths)] = start[:, None]
-    previous, at, into = 0, len(lengths), np.ascontiguousarray(moves.T)
+    previous, at, into = 0, len(lengths), np.ascontiguousarray(transitions.T)
     for texts in np.bincount(steps)[1:].tolist():
         last = reached[:, previous : previous + texts] + ordered[:, previous : previous + texts]
         peak = last.max(axis=0)
@@ -60,11 +60,11 @@ def _sweep(start: Floats, moves: Floats, scores: Floats, lengths: Ints) -> Float
 @np.errstate(divide="ignore")
 def best_path(chain: Chain, scores: Floats) -> Ints:
     """The likeliest states for one text."""
-    moves, best = np.log(chain.moves), np.empty(scores.shape)
+    transitions, best = np.log(chain.transitions), np.empty(scores.shape)
     best[0] = np.log(chain.start) + scores[0]
     for step in range(1, len(scores)):
-        best[step] = (best[step - 1, :, None] + moves).max(axis=0) + scores[step]
+        best[step] = (best[step - 1, :, None] + transitions).max(axis=0) + scores[step]
     path = [best[-1].argmax()]
     for row in best[-2::-1]:
-        path.append((row + moves[:, path[-1]]).argmax())
+        path.append((row + transitions[:, path[-1]]).argmax())
     return np.array(path[::-1])

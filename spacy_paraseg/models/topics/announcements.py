@@ -2,11 +2,8 @@
 
 import re
 
-import numpy as np
-
-from ...arrays import Ints
 from ...text.marks import NAME_LABEL
-from ...text.view import View
+from ..passages import Passage
 
 _ANNOUNCEMENT = re.compile(
     r"(?:次に|つぎに|続いて|続きまして|最後に|さて|それでは|では)、?[^。、「\n]{0,20}?"
@@ -18,9 +15,6 @@ _ANNOUNCEMENT = re.compile(
 _OPENING = re.compile(rf"(?:{NAME_LABEL}\s*)?(?:{_ANNOUNCEMENT.pattern})")
 
 
-def find_announcements(view: View, sentences: slice) -> Ints:
-    """Their indices among these sentences."""
-    text, match = view.clean.text, _OPENING.match
-    return np.array(
-        [i for i, start in enumerate(view.starts[sentences].tolist()) if i and match(text, start)], np.int64
-    )
+def find_announcements(passage: Passage) -> list[int]:
+    """The indices of the passage's sentences that announce a new subject, but for its first sentence."""
+    return [i for i, start in enumerate(passage.starts.tolist()) if i and _OPENING.match(passage.text, start)]

@@ -1,23 +1,44 @@
-"""The two baselines that the papers cite. Each draws a curve of cohesion and breaks in its deeper valleys."""
+"""The methods that need no weights: lexical cohesion, and the two baselines that the papers cite."""
+
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from ...arrays import Floats, Ints
-from ..sample import Sample
-from .scores import TopicScores
-from .terms import Terms
+from ...text.view import View
+from ..base import State
+from ..features.cohesion import boundary_log_likelihood_ratios, word_history_gains
+from ..features.terms import Terms
+from ..passages import Passage, passages_to_score
+from .scores import TopicModel, TopicScores
 
+# For cohesion: the prior's strength, which grows with the root of the vocabulary, and a break's cost in nats.
+_STRENGTH, _BREAK_COST = 30, 1.7
+_NEARBY_SENTENCES = 6
 # Hearst's sizes: words in a sequence, and sequences in a block.
 _SEQUENCE_WORDS, _BLOCK_SEQUENCES = 20, 6
 _NO_VALLEY = -8.0
 
 
-def texttiling(sample: Sample) -> TopicScores:
+def cohesion(view: View) -> TopicScores:
+    """Dirichlet cohesion, whose prior is the text's own word frequencies, flattened."""
+    tables = []
+    for passage in passages_to_score(view):
+        terms = Terms([passage])
+        weights = np.sqrt(terms.frequencies)
+        gains = word_history_gains(terms, weights / weights.sum(), _STRENGTH * np.sqrt(weights.sum() + 1))
+        tables.append(boundary_log_likelihood_ratios(gains)[passage.scored])
+    table = np.concatenate(tables)
+    return TopicScores(table[:, _NEARBY_SENTENCES] - _BREAK_COST, np.full(len(table), -_BREAK_COST), table)
+
+
+def texttiling(view: View) -> TopicScores:
     """Hearst (1997): the cosine between the word counts of the blocks on the two sides of each place."""
     from scipy.ndimage import uniform_filter1d
 
-    view, tokens = sample.view, sample.view.tokens
+    tokens = view.tokens
     content = np.flatnonzero(tokens.terms)
     keys, terms = np.unique(tokens.terms[content], return_inverse=True)
     n = len(tokens) // _SEQUENCE_WORDS + 1
@@ -32,10 +53,10 @@ def texttiling(sample: Sample) -> TopicScores:
     return _valleys(curve, nearest_gaps, len(view.starts), cutoff=-0.5)
 
 
-def repetition(sample: Sample) -> TopicScores:
+def repetition(view: View) -> TopicScores:
     """Nakano et al. (2006): each two sentences that share a word bind the gaps between them, by 1 / their distance."""
-    n = len(sample.view.starts)
-    terms = Terms.of(sample.view, slice(0, n))
+    n = len(view.starts)
+    terms = Terms([Passage.of(view)])
     later, _, distances = terms.repeats()
     ends = terms.sentence[later]
     changes = np.bincount(ends - distances, 1 / distances, n) - np.bincount(ends, 1 / distances, n)
@@ -43,7 +64,10 @@ def repetition(sample: Sample) -> TopicScores:
 
 
 def _valleys(curve: Floats, gaps: Ints, sentences: int, *, cutoff: float) -> TopicScores:
-    """`gaps` has the gap for each point of the curve. A valley's depth must be `cutoff` deviations above the mean."""
+    """Break in the valleys of a curve of cohesion whose depth is `cutoff` deviations above the mean.
+
+    `gaps` has the gap for each point of the curve.
+    """
     # This import takes half a second, which the other methods should not wait for.
     from scipy.signal import find_peaks
 
@@ -57,3 +81,23 @@ def _valleys(curve: Floats, gaps: Ints, sentences: int, *, cutoff: float) -> Top
         judged = np.append(depths, 0)
         np.maximum.at(gains, gaps[valleys], (depths - judged.mean()) / judged.std() - cutoff)
     return TopicScores(gains, gains)
+
+
+WEIGHTLESS_METHODS = {"cohesion": cohesion, "texttiling": texttiling, "repetition": repetition}
+
+
+class WeightlessTopicModel(TopicModel, name="weightless topics"):
+    is_trained, learns_from = True, None
+
+    def __init__(self, method: str) -> None:
+        self.method = method
+
+    def score(self, views: Sequence[View]) -> list[TopicScores]:
+        return list(map(WEIGHTLESS_METHODS[self.method], views))
+
+    def to_state(self) -> State:
+        return {"method": self.method}
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        return cls(state["method"])

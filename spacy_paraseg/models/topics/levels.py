@@ -1,64 +1,79 @@
-"""Which level of structure a text has: unrelated documents, or the sections of one."""
+"""From the network's three outputs to the log-odds of a topic, at the coarsest level of structure that a text has."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-from ...arrays import Floats
+from ...arrays import Flags, Floats
 
 #: Scores are scaled so that a topic is worth starting above this probability.
 THRESHOLD = 0.35
-# How far a text's own shifts set the bar for a section, and the length of a usual section.
-_OWN_WEIGHT, _SECTION_CHARS = 0.2, 450
-# The threshold that a text with no strong gap has, and how many gaps it counts for.
-_STRICT, _STRICT_GAPS = 0.4, 1.5
-# Log-odds added for a document, in a long text and in a brief one. In a long one, cohesion speaks for its start too.
-_DOCUMENT_LOG_ODDS = (-0.4, 1.0)
-_BRIEF_CHARS = 1000
-_BAR = logit(THRESHOLD)
+_THRESHOLD_LOG_ODDS = float(logit(THRESHOLD))
+_SHORT_TEXT_CHARS = 1000
 
 
-class Levels(NamedTuple):
-    """For each gap of a run, the probability that a section starts there, and that an unrelated document does."""
+@dataclass(frozen=True, kw_only=True)
+class Calibration:
+    """How the probabilities are read. The defaults were chosen on the dev splits, and a model saves its own."""
 
-    section: Floats
-    document: Floats
-    chars: int
+    #: Logistic regression for whether a text is a collection: a weight for each of its statistics, and then the bias.
+    collection_weights: tuple[float, ...] = (0.5, 0.5, 0.5, 0.5, -0.5, 0.0, 0.0)
+    #: Log-odds added for a new document, in a long text and in a short one. In a long one, cohesion speaks for it too.
+    document_bias: tuple[float, float] = (-0.4, 1.0)
+    #: In a collection, the weight of lexical cohesion; and that of the states, in a long text and in a short one.
+    cohesion_weight: float = 0.1
+    state_weight: tuple[float, float] = (0.05, 1.3)
+    #: The length of a usual section, and how far a text's scores are shifted towards sections of that length.
+    section_chars: float = 450
+    length_weight: float = 0.2
+    #: The threshold for a section in a text with no strong gap, and how many gaps that prior counts for.
+    prior_threshold: float = 0.4
+    prior_gaps: float = 1.5
 
-    @classmethod
-    def of(cls, log_odds: Floats, is_authors: NDArray[np.bool_], chars: int) -> Levels:
-        """The columns of `log_odds` are for a paragraph and, given one, for a section and for a document."""
-        paragraph, section, document = expit(log_odds).clip(1e-4, 1 - 1e-6).T
-        paragraph = np.where(is_authors, 1, paragraph)
+
+class Levels:
+    """For each gap of one passage, the probability that a section starts there, and that an unrelated document does."""
+
+    def __init__(self, logits: Floats, is_authors_break: Flags, chars: int, calibration: Calibration) -> None:
+        """The columns of `logits` are for a paragraph and, given one, for a section and for a document."""
+        paragraph, section, document = expit(logits).clip(1e-4, 1 - 1e-6).T
+        paragraph[is_authors_break] = 1
         paragraph[0] = 1e-4
-        return cls(paragraph * section, paragraph * document, chars)
+        self.section, self.document = paragraph * section, paragraph * document
+        self.chars, self._calibration = chars, calibration
 
-    def by_length(self, long: float, brief: float) -> float:
-        """A value between two. A brief text has few of the cues and repeated words that the network goes by."""
-        return long + (brief - long) / (1 + (self.chars / _BRIEF_CHARS) ** 2)
+    def by_length(self, values: tuple[float, float]) -> float:
+        """Interpolate between the values for a long text and a short one, which has few cues and repeated words."""
+        long, short = values
+        return long + (short - long) / (1 + (self.chars / _SHORT_TEXT_CHARS) ** 2)
 
-    def summary(self) -> Floats:
-        """What tells a collection from one document."""
-        strongest = np.sort(np.append(self.document, [0, 0]))[-2:].clip(1e-3, 1 - 1e-3)
-        expected = np.array([self.document.sum(), self.document @ self.document, self.section.sum(), self.chars])
-        return np.append(logit(strongest), np.log(expected + 0.1))
+    def statistics(self) -> Floats:
+        """What tells a collection from one document: the two likeliest documents, the expected counts, the length."""
+        strongest = np.sort(np.concatenate([self.document, [0, 0]]))[-2:].clip(1e-3, 1 - 1e-3)
+        totals = np.array([self.document.sum(), self.document @ self.document, self.section.sum(), self.chars])
+        return np.concatenate([logit(strongest), np.log(totals + 0.1)])
 
-    def coarsest(self, collection: float) -> Floats:
-        """The log-odds of a topic at each gap, given the probability that the text is a collection."""
-        return logit(
-            collection * expit(logit(self.document) + self.by_length(*_DOCUMENT_LOG_ODDS))
-            + (1 - collection) * self._judged_sections()
+    def collection_probability(self) -> float:
+        *weights, bias = self._calibration.collection_weights
+        return float(expit(self.statistics() @ weights + bias))
+
+    def topic_log_odds(self, collection: float) -> Floats:
+        """For each gap, given the probability that the text is a collection."""
+        documents = expit(logit(self.document) + self.by_length(self._calibration.document_bias))
+        return logit(collection * documents + (1 - collection) * self._rescaled_sections())
+
+    def _rescaled_sections(self) -> Floats:
+        """Text unlike the training text has weaker cues throughout, so each text gets its own threshold."""
+        settings, log_odds = self._calibration, logit(self.section)
+        ranked, ranks = np.sort(log_odds)[::-1], np.arange(len(log_odds))
+        # If a text had sections of the usual length, the weakest of them would be at the threshold.
+        usual_count = self.chars / settings.section_chars
+        weakest = np.interp(usual_count - 1, ranks, ranked)
+        shift = settings.length_weight * usual_count / (usual_count + 2) * (_THRESHOLD_LOG_ODDS - weakest)
+        # The threshold that gives the best expected F1 is half of that F1.
+        true_positives = expit(ranked + shift).cumsum()
+        half_f1 = (true_positives + settings.prior_gaps * settings.prior_threshold) / (
+            ranks + (1 + true_positives[-1] + settings.prior_gaps)
         )
-
-    def _judged_sections(self) -> Floats:
-        """Text unlike the training text has weaker cues throughout, so each is judged against the text's others."""
-        log_odds, usual_count = logit(self.section), self.chars / _SECTION_CHARS
-        ranked, ranks = -np.sort(-log_odds), np.arange(len(log_odds))
-        # Raise a text whose strongest gaps, as many as a text of its length usually has sections, are weak.
-        lift = _OWN_WEIGHT * usual_count / (usual_count + 2) * (_BAR - np.interp(usual_count - 1, ranks, ranked))
-        # The threshold that gives the best expected F is half of that F. A short text keeps close to a strict one.
-        hits = expit(ranked + lift).cumsum()
-        threshold = ((hits + _STRICT_GAPS * _STRICT) / (ranks + 1 + hits[-1] + _STRICT_GAPS)).max()
-        return expit(log_odds + lift + _BAR - logit(threshold))
+        return expit(log_odds + (shift + _THRESHOLD_LOG_ODDS - logit(half_f1.max())))

@@ -1,12 +1,11 @@
 """What a topic model says of a document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from thinc.api import Model
-
 from ...arrays import Floats, Hashes
+from ..base import GapModel
 
 #: How many typical words a trained model keeps for each state.
 STATE_WORDS = 30
@@ -26,4 +25,16 @@ class TopicScores:
     telling_power: Callable[[Hashes], Floats] | None = None
 
 
-TopicModel = Model[Any, TopicScores]
+class TopicModel(GapModel[TopicScores]):
+    """It is given only views that have a sentence."""
+
+    #: One of `settings.METHODS`.
+    method: str
+    #: Each state's most typical words and, for the supervised method, its label.
+    state_words: Sequence[list[str]] = ()
+    labels: Sequence[str] = ()
+
+    def configure_loaded(self, loaded: Any) -> GapModel[TopicScores]:
+        if (found := getattr(loaded, "method", None)) != self.method:
+            raise ValueError(f"it was saved with the method {found}, not {self.method}")
+        return loaded

@@ -10,11 +10,10 @@ from scipy.special import expit
 from ...analysis import cues
 from ...analysis.differences import separating_words
 from ...analysis.phrases import count_phrases
-from ...analysis.probes import ask, blank, sentences_of, words_of
+from ...analysis.probes import score_probes, sentences_of, unknown_word, words_of
 from ...analysis.wording import quoted, side
 from ...formats.tables import Table
-from ...models.sample import Sample
-from ...pipeline.component import Segmenter
+from ...models.base import GapModel, LabelledView
 from ...text.tokens.tags import tag_class
 from . import published
 from .results import Truth
@@ -26,30 +25,32 @@ _NOUN = tag_class("名詞", "接尾辞-名詞的")
 
 def cue_tables(experiment: Experiment) -> Iterator[Table]:
     for corpus in SIZES:
-        train, test = (experiment.samples[corpus, split] for split in ("train", "test"))
+        train, test = (experiment.texts[corpus, split] for split in ("train", "test"))
         maxent, svm, bert = Row(corpus, "maxent", "1"), Row(corpus, "svm", "1"), Row(corpus, "bert", "data 2")
         found = [
-            (maxent, cues.feature_tables(experiment.segmenter(maxent).model, train, _TOP)),
-            (svm, cues.feature_tables(experiment.segmenter(svm).model, train, _TOP)),
-            (bert, cues.run_tables(experiment.segmenter(bert), count_phrases(test), _TOP)),
+            (maxent, cues.feature_tables(experiment.model(maxent), train, _TOP)),
+            (svm, cues.feature_tables(experiment.model(svm), train, _TOP)),
+            (bert, cues.run_tables(experiment.model(bert), count_phrases(test), _TOP)),
             (bert, [_differences(experiment, bert, maxent)]),
-            (maxent, [_discussed(experiment.segmenter(maxent), train, list(SIZES).index(corpus))]),
+            (maxent, [_discussed(experiment.model(maxent), train, list(SIZES).index(corpus))]),
         ]
         for row, tables in found:
             yield from (replace(table, title=f"{corpus.capitalize()}, {row.name}: {table.title}") for table in tables)
 
 
 def _differences(experiment: Experiment, first: Row, second: Row) -> Table:
-    samples = experiment.samples[first.corpus, "test"]
+    samples = experiment.texts[first.corpus, "test"]
     truth, ends = Truth.of(samples).breaks, np.cumsum([len(sample.view.starts) - 1 for sample in samples])
     are_right = [
         [np.append(True, own) for own in np.split(experiment.decisions(row)[0] == truth, ends[:-1])]
         for row in (first, second)
     ]
-    return separating_words(zip(samples, *are_right, strict=True), (first.name, second.name), _TOP)
+    return separating_words(
+        zip([sample.view for sample in samples], *are_right, strict=True), (first.name, second.name), _TOP
+    )
 
 
-def _discussed(segmenter: Segmenter, samples: Sequence[Sample], column: int) -> Table:
+def _discussed(model: GapModel, samples: Sequence[LabelledView], column: int) -> Table:
     breaks = Truth.of(samples).breaks
     texts = [sample.view.sentences(slice(0, len(sample.view.starts))) for sample in samples]
     sides = {-1: [text for own in texts for text in own[:-1]], 1: [text for own in texts for text in own[1:]]}
@@ -60,7 +61,7 @@ def _discussed(segmenter: Segmenter, samples: Sequence[Sample], column: int) -> 
     rows = []
     for (position, word), alphas in published.CUES.items():
         row = counted(f"{side(position)} has {quoted(word)}", [word in text for text in sides[position]])
-        rows.append(row | {"α": _alpha(segmenter, position, word), "thesis's α": alphas[column]})
+        rows.append(row | {"α": _alpha(model, position, word), "thesis's α": alphas[column]})
     sentences = (words for sample in samples for words in words_of(sample.view, slice(0, len(sample.view.starts) - 1)))
     nominal = [len(words) > 1 and words[-1].text == "。" and bool(_NOUN[words[-2].tag]) for words in sentences]
     rows.append(counted(f"{side(-1)} ends with a noun (体言止め)", nominal))
@@ -76,7 +77,7 @@ def _discussed(segmenter: Segmenter, samples: Sequence[Sample], column: int) -> 
     )
 
 
-def _alpha(segmenter: Segmenter, position: int, text: str) -> float:
+def _alpha(model: GapModel, position: int, text: str) -> float:
     cue = [word for words in sentences_of(text) for word in words]
-    plain, cued = [[blank()], [blank()]], [[blank(), *cue], [blank()]][::-position]
-    return float(expit(np.diff(ask(segmenter, [plain, cued], 1)).item()))
+    plain, cued = [[unknown_word()], [unknown_word()]], [[unknown_word(), *cue], [unknown_word()]][::-position]
+    return float(expit(np.diff(score_probes(model, [plain, cued], 1)).item()))

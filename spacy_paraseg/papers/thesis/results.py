@@ -12,7 +12,7 @@ from ...arrays import Flags
 from ...evaluation.measures import mcc
 from ...evaluation.significance import sign_test, wins_and_losses
 from ...formats.tables import Table
-from ...models.sample import Sample
+from ...models.base import LabelledView
 from . import published
 from .runs import FEATURE_ROWS, MOST_GAPS, SIZES, Experiment, rows_of
 
@@ -31,17 +31,17 @@ class Truth(NamedTuple):
     leaked: Flags
 
     @classmethod
-    def of(cls, samples: Sequence[Sample]) -> Truth:
+    def of(cls, samples: Sequence[LabelledView]) -> Truth:
         leaked = [sample.view.clean.text[start - 1] != "。" for sample in samples for start in sample.view.starts[1:]]
-        return cls(np.concatenate([np.asarray(sample.answers)[1:] for sample in samples]), np.array(leaked))
+        return cls(np.concatenate([np.asarray(sample.breaks)[1:] for sample in samples]), np.array(leaked))
 
 
 def result_tables(experiment: Experiment) -> Iterator[Table]:
     yield _counts(experiment)
     yield _paragraph_lengths(experiment)
     for corpus, sizes in SIZES.items():
-        truth = Truth.of(experiment.samples[corpus, "test"])
-        available = len(Truth.of(experiment.samples[corpus, "train"]).breaks)
+        truth = Truth.of(experiment.texts[corpus, "test"])
+        available = len(Truth.of(experiment.texts[corpus, "train"]).breaks)
         for gaps in reversed(sizes):
             decisions = {NEVER: [np.zeros_like(truth.breaks)], _RULE: [truth.leaked]}
             decisions |= {row.name: experiment.decisions(row._replace(gaps=gaps)) for row in rows_of(corpus)}
@@ -59,7 +59,7 @@ def _counts(experiment: Experiment) -> Table:
         ["gaps", "breaks", "leaked", "thesis's gaps", "thesis's breaks"], ",d"
     )
     rows = []
-    for key, samples in experiment.samples.items():
+    for key, samples in experiment.texts.items():
         breaks, leaked = Truth.of(samples)
         values = (*key, len(breaks), int(breaks.sum()), int(leaked.sum()), *published.COUNTS[key])
         rows.append(dict(zip(columns, values, strict=True)))
@@ -68,11 +68,11 @@ def _counts(experiment: Experiment) -> Table:
 
 
 def _paragraph_lengths(experiment: Experiment) -> Table:
-    def lengths(sample: Sample) -> list[int]:
-        starts = np.flatnonzero(np.append(np.asarray(sample.answers), True))
+    def lengths(sample: LabelledView) -> list[int]:
+        starts = np.flatnonzero(np.append(np.asarray(sample.breaks), True))
         return np.diff(starts).clip(max=_LONGEST_PARAGRAPH).tolist()
 
-    counts = {name: Counter(n for s in experiment.samples[name, "test"] for n in lengths(s)) for name in SIZES}
+    counts = {name: Counter(n for s in experiment.texts[name, "test"] for n in lengths(s)) for name in SIZES}
     rows = [
         {"sentences": f"{n}{' or more' * (n == _LONGEST_PARAGRAPH)}"} | {name: counts[name][n] for name in counts}
         for n in range(1, _LONGEST_PARAGRAPH + 1)

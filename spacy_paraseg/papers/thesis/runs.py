@@ -15,11 +15,11 @@ from thinc.api import Config
 
 from ...arrays import Flags
 from ...formats.files import write_whole
+from ...models.base import GapModel, LabelledView
 from ...models.progress import logger
-from ...models.sample import Sample, answers_at
-from ...pipeline.component import ANSWERS, Segmenter
-from ...pipeline.docs import DocWords
-from ...pipeline.loading import lean_pipeline, load_trained
+from ...models.thesis.annotations import AnnotatedView
+from ...pipeline.docs import view_docs
+from ...pipeline.loading import find_segmenters, lean_pipeline, load_trained
 from ...training.saving import forget_corpus
 from ...training.thesis import configure_thesis_corpus
 from ...training.weighted import find_split
@@ -83,7 +83,7 @@ class Experiment:
         folder, config = self._folder(row, seed), self._config(row, seed)
         config["paths"]["data"] = str(self.data)
         nlp = init_nlp(config, use_gpu=gpu)
-        scores = _segmenter(nlp).scores(self.samples[row.corpus, "test"])
+        scores = _model(nlp).score([text.view for text in self.texts[row.corpus, "test"]])
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "decisions.json").unlink(missing_ok=True)
         forget_corpus(nlp).to_disk(folder)
@@ -98,20 +98,20 @@ class Experiment:
             )
         return [np.array(list(str(breaks))) == "1" for breaks in saved]
 
-    def segmenter(self, row: Row) -> Segmenter:
-        return _segmenter(load_trained(str(self._folder(row, 0))))
+    def model(self, row: Row) -> GapModel:
+        return _model(load_trained(str(self._folder(row, 0))))
 
     @cached_property
-    def samples(self) -> dict[tuple[str, str], list[Sample]]:
-        """Those of each corpus and split, with their answers."""
+    def texts(self) -> dict[tuple[str, str], list[LabelledView]]:
+        """Those of each corpus and split, with their true breaks."""
         nlp = lean_pipeline()
 
-        def read(corpus: str, split: str) -> list[Sample]:
+        def read(corpus: str, split: str) -> list[LabelledView]:
             docs = [example.predicted for example in configure_thesis_corpus(self.data, corpus, split, MOST_GAPS)(nlp)]
             if not docs:
                 raise ValueError(f"{find_split(self.data, corpus, split)} has no gap between two sentences")
-            views = (DocWords(doc).sample(doc, line_breaks="auto", own_sentences=True).view for doc in docs)
-            return [Sample(v, answers_at(v, doc.user_data[ANSWERS])) for v, doc in zip(views, docs, strict=True)]
+            views = map(AnnotatedView.of, view_docs(docs, "auto", own_sentences=True), docs, strict=True)
+            return [LabelledView(view, view.breaks) for view in views]
 
         return {(corpus, split): read(corpus, split) for corpus in SIZES for split in ("train", "test")}
 
@@ -136,5 +136,5 @@ class Experiment:
         return saved["breaks"] if saved.get("run") == self._key(row, seed) else None
 
 
-def _segmenter(nlp: Language) -> Segmenter:
-    return next(pipe for _, pipe in nlp.pipeline if isinstance(pipe, Segmenter))
+def _model(nlp: Language) -> GapModel:
+    return find_segmenters(nlp, "the thesis's")[0].engine.model

@@ -54,14 +54,19 @@ class Tokens:
 
 def tokenize(text: str, *, with_terms: bool = True) -> Tokens:
     """Return a text's tokens, in Sudachi's split mode C. With `with_terms` off, all terms are 0."""
-    chunks = [_to_tokens(offset, morphemes, with_terms) for offset, morphemes in sudachi.analyse(text, "C", _FIELDS)]
+    chunks = sudachi.analyse(text, "C", _FIELDS)
+    return join_chunks([chunk_tokens(offset, morphemes, with_terms) for offset, morphemes in chunks])
+
+
+def join_chunks(chunks: list[Tokens]) -> Tokens:
+    """Return the tokens of a text's consecutive chunks as one."""
     if len(chunks) == 1:
         return chunks[0]
     columns = zip(*(vars(chunk).values() for chunk in chunks), strict=True)
     return Tokens(*map(np.concatenate, columns))
 
 
-def _to_tokens(offset: int, morphemes: list[Morpheme], with_terms: bool) -> Tokens:
+def chunk_tokens(offset: int, morphemes: list[Morpheme], with_terms: bool = True) -> Tokens:
     """Convert the morphemes of the chunk that starts at `offset`."""
     count = len(morphemes)
     edges = np.fromiter(chain([0], map(Morpheme.end, morphemes)), np.int64, count + 1) + offset

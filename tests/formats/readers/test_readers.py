@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_paraseg import render, split
-from spacy_paraseg.api import Splitter
 from spacy_paraseg.formats.readers import read
 from spacy_paraseg.formats.readers.markdown import parser
 from spacy_paraseg.formats.registry import DOCUMENT_FORMATS
 from spacy_paraseg.formats.writers import write
+from spacy_paraseg.splitter import Splitter
 
 WORK = (
     "雨の日\n作者\n\n" + "-" * 55 + "\n【テキスト中に現れる記号について】\n\n《》：ルビ\n" + "-" * 55 + "\n\n"

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from spacy_paraseg.api import Splitter
 from spacy_paraseg.formats.writers.markdown import write_markdown
+from spacy_paraseg.splitter import Splitter
 
 MARKS = [*"*_`[]()<>&#|~\\!-+=1.) 雨。\n", "    ", "<script>", "&amp;", "---", "\n\n", "1. ", "http://a.b", "C#", "\r"]
 MARKS += ["www.a.b", "/東京", ":"]

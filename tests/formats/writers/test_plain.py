@@ -1,7 +1,7 @@
 import pytest
 
-from spacy_paraseg.api import Splitter
 from spacy_paraseg.formats.writers.plain import write_text
+from spacy_paraseg.splitter import Splitter
 
 
 def written(text, style=None, **settings):

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy_paraseg.models.bert.recipe import Recipe
 
 from spacy_paraseg.models.bert.architecture import make_bert
 from spacy_paraseg.models.bert.pieces import ABSENT, to_pieces, trim_vocabulary
-from spacy_paraseg.models.bert.recipe import Recipe
 
 RECIPE = Recipe(**make_bert(head_pieces=4, tail_pieces=2).attrs["recipe"])
 

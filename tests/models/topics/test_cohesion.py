@@ -6,10 +6,10 @@ import pytest
 import spacy
 from scipy.special import gammaln
 from scipy.stats import dirichlet_multinomial
-
-from spacy_paraseg import split
 from spacy_paraseg.models.topics.cohesion import forgetting, recall, state_recall
 from spacy_paraseg.models.topics.terms import MEMORY, Terms
+
+from spacy_paraseg import split
 
 
 def log_probability(sentences, prior):

@@ -1,0 +1,80 @@
+"""How the default method scores a text: the network's cues and, in a collection, lexical cohesion and the states."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ...arrays import Floats, Matrix, split_rows
+from ...text.tokens.tags import PARTICLE
+from ...text.view import View
+from ..features.cohesion import boundary_log_likelihood_ratios, state_history_gains
+from ..features.lexicon import Lexicon
+from ..features.shifts import Shifts
+from ..features.terms import Terms
+from ..passages import Passage, map_passages
+from .announcements import find_announcements
+from .baselines import cohesion
+from .levels import Calibration, Levels
+from .scores import TopicScores
+from .states import EMISSION
+
+# About a quarter of Japanese words are particles.
+_ENOUGH_WORDS, _MIN_PARTICLE_SHARE = 30, 0.01
+# The least probability of a section at a sentence that announces one.
+_ANNOUNCED = 0.6
+# A text less likely than this to be a collection is spared the cost of cohesion.
+_NEGLIGIBLE = 0.05
+
+
+class TopicNetwork(Protocol):
+    def topic_logits(self, passages: Sequence[Passage], shifts: Matrix) -> Floats:
+        """Shaped (sentences, 3), as `Levels` takes them."""
+
+
+@dataclass(frozen=True)
+class TopicScorer:
+    network: TopicNetwork
+    lexicon: Lexicon
+    #: The states, shaped (vector width, states).
+    directions: Matrix
+    calibration: Calibration
+
+    def score(self, views: Sequence[View]) -> list[TopicScores]:
+        """The weights know only Japanese, so any other text is scored by cohesion alone."""
+        known = list(map(_is_japanese, views))
+        parts = iter(map_passages(self._score_passages, [v for v, ok in zip(views, known, strict=True) if ok]))
+        return [self._join(next(parts)) if ok else cohesion(view) for view, ok in zip(views, known, strict=True)]
+
+    def _score_passages(self, passages: list[Passage]) -> list[tuple[Floats, ...]]:
+        shifts = Shifts(terms := Terms(passages), self.lexicon)
+        logits = self.network.topic_logits(passages, shifts.measures())
+        arrays = (logits, shifts.cohesion, EMISSION.scores(shifts.vectors, self.directions))
+        return list(
+            map(self._score_passage, passages, *(split_rows(array, terms.lengths) for array in arrays), strict=True)
+        )
+
+    def _score_passage(self, passage: Passage, logits: Floats, lexical: Floats, states: Floats) -> tuple[Floats, ...]:
+        """The log-odds, cohesion and states of `TopicScores`, for the passage's scored sentences."""
+        calibration = self.calibration
+        levels = Levels(logits, passage.view.forced[passage.sentences], len(passage.text), calibration)
+        collection = levels.collection_probability()
+        for sentence in find_announcements(passage):
+            levels.section[sentence] = max(levels.section[sentence], _ANNOUNCED)
+        # Sections of one document share their words and their state, so these count only in a collection.
+        table = np.zeros(lexical.shape)
+        if collection >= _NEGLIGIBLE:
+            by_state = boundary_log_likelihood_ratios(state_history_gains(states))
+            table = calibration.cohesion_weight * lexical + levels.by_length(calibration.state_weight) * by_state
+            table *= collection
+        return levels.topic_log_odds(collection)[passage.scored], table[passage.scored], states[passage.scored]
+
+    def _join(self, parts: list[tuple[Floats, ...]]) -> TopicScores:
+        log_odds, table, states = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+        return TopicScores(log_odds, cohesion=table, states=states, telling_power=self.lexicon.telling_power)
+
+
+def _is_japanese(view: View) -> bool:
+    tags = view.tokens.tags
+    return len(tags) < _ENOUGH_WORDS or np.count_nonzero(PARTICLE[tags]) >= _MIN_PARTICLE_SHARE * len(tags)

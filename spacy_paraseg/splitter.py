@@ -1,0 +1,130 @@
+"""From texts in any format to their divisions, with a model and settings that are checked once."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from .batching import batch_by_size
+from .decode.limit import Limit
+from .decode.results import Division
+from .engine import Engine, divide
+from .formats import readers
+from .formats.readers.reading import Reading
+from .models.sentence_ends import find_sentence_ends
+from .pipeline.component import Segmenter
+from .pipeline.loading import check_method, find_segmenters, load_trained
+from .settings import MODELS
+from .text.view import View, make_view
+
+#: `maxent`, `svm`, `bert`, `hmm`, or a trained pipeline's folder or package.
+ModelName = str | os.PathLike[str]
+#: A document's content, and the name of its format.
+Source = tuple[str | bytes, str]
+
+# A text costs as much as this many characters, whatever its length.
+_BATCH_CHARS, _TEXT_CHARS = 50_000, 50
+# Threads that start together must not each load the model.
+_loading = threading.Lock()
+
+
+class _Stage(NamedTuple):
+    engine: Engine
+    #: For a model that needs earlier components, or is not for Japanese: its pipeline and its component.
+    nlp: Language | None = None
+    component: Segmenter | None = None
+
+    def view(self, readings: Sequence[Reading]) -> list[View]:
+        line_breaks = self.engine.settings.line_breaks
+        if self.nlp is None or self.component is None:
+            return find_sentence_ends([make_view(r.text, line_breaks=line_breaks, hints=r.hints) for r in readings])
+        ours = [name for name, pipe in self.nlp.pipeline if isinstance(pipe, Segmenter)]
+        docs = [self.nlp(reading.text, disable=ours) for reading in readings]
+        return self.component.view(docs, line_breaks, [reading.hints for reading in readings])
+
+
+class Splitter:
+    """Takes the arguments of `split`. It builds no Doc unless the model needs one, and is safe under threads."""
+
+    def __init__(
+        self, model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any
+    ) -> None:
+        saved = None if model in MODELS else Path(model, "meta.json")
+        saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
+        with _loading:
+            stage, self._topic_stage = _load_stages(os.fspath(model), bool(topics), method, saved_at)
+        #: The engine that the settings govern.
+        self.engine = stage.engine.overridden(**settings)
+        self._stage = _Stage(self.engine, stage.nlp, stage.component)
+        if self.engine.settings.max_tokens:
+            # A tokenizer that can't be loaded fails now, and not at the first text.
+            Limit("", self.engine.settings)
+
+    @property
+    def unit(self) -> str:
+        """What the model itself returns."""
+        return "topics" if self.engine.finds_topics else "paragraphs"
+
+    def view(self, text: str) -> View:
+        """What the model sees of a plain text."""
+        return self._stage.view([Reading(text)])[0]
+
+    def divide(self, content: str | bytes, format: str = "text") -> Division:
+        return self._divide_batch([(readers.read(content, format), format)])[0]
+
+    def divide_many(self, sources: Iterable[Source]) -> Iterator[Division]:
+        """Yield each document's division, reading ahead only to fill a batch."""
+        readings = ((readers.read(content, format), format) for content, format in sources)
+        for batch in batch_by_size(readings, lambda item: len(item[0].text) + _TEXT_CHARS, _BATCH_CHARS):
+            yield from self._divide_batch(batch)
+
+    def _divide_batch(self, batch: list[tuple[Reading, str]]) -> list[Division]:
+        readings = [reading for reading, _ in batch]
+        views, topics = self._stage.view(readings), None
+        if stage := self._topic_stage:
+            line_breaks = {stage.engine.settings.line_breaks, self.engine.settings.line_breaks}
+            if len(line_breaks) == 1 and stage.nlp is self._stage.nlp is None:
+                topic_views = views = [replace(view, cache={}) for view in views]
+            else:
+                topic_views = stage.view(readings)
+            topics = divide(topic_views, stage.engine)
+        divisions = divide(views, self.engine, topics)
+        return [_with_source(division, *source) for division, source in zip(divisions, batch, strict=True)]
+
+
+def _with_source(division: Division, reading: Reading, format: str) -> Division:
+    """Add the format and, for a transcript, each segment's times and speaker."""
+    view, paragraphs, topics, log_odds, _ = division
+    if timeline := reading.timeline:
+        paragraphs, topics = list(map(timeline.stamp, paragraphs)), topics and list(map(timeline.stamp, topics))
+    return Division(view, paragraphs, topics, log_odds, format)
+
+
+@lru_cache(maxsize=8)
+def _load_stages(model: str, topics: bool, method: str | None, saved_at: int | None) -> tuple[_Stage, _Stage | None]:
+    """The stage that the settings govern, and any other for topics. `saved_at` is only a key of the cache."""
+    topic_stage = None
+    if model in MODELS:
+        stage = _Stage(Engine.bundled(model, method))
+    else:
+        nlp = load_trained(model)
+        governed, for_topics = find_segmenters(nlp, model)
+        stage = _stage_of(nlp, governed)
+        topic_stage = _stage_of(nlp, for_topics) if for_topics and for_topics is not governed else None
+    if topics and not (topic_stage or stage.engine.finds_topics):
+        topic_stage = _Stage(Engine.bundled("hmm", method))
+    check_method(model, method, (topic_stage or stage).engine)
+    for own in filter(None, (stage, topic_stage)):
+        own.engine.check_trained()
+    return stage, topic_stage
+
+
+def _stage_of(nlp: Language, component: Segmenter) -> _Stage:
+    if component.needs_earlier_components or nlp.lang != "ja":
+        return _Stage(component.engine, nlp, component)
+    return _Stage(component.engine)
