@@ -81,7 +81,13 @@ class Splitter:
         """Yield each document's division, reading ahead only to fill a batch."""
         readings = ((readers.read(content, format), format) for content, format in sources)
         for batch in batch_by_size(readings, lambda item: len(item[0].text) + _TEXT_CHARS, _BATCH_CHARS):
-            yield from self._divide_batch(batch)
+            divisions: Iterable[Division]
+            try:
+                divisions = self._divide_batch(batch)
+            except Exception:
+                # One by one, the documents before the one at fault are still yielded.
+                divisions = (self._divide_batch([item])[0] for item in batch)
+            yield from divisions
 
     def _divide_batch(self, batch: list[tuple[Reading, str]]) -> list[Division]:
         readings = [reading for reading, _ in batch]

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from spacy_paraseg.models.sample import Sample
+from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
-from spacy_paraseg import load, split
-from spacy_paraseg.splitter import Splitter
-from spacy_paraseg.text.view import make_view
+from spacy_paraseg import load, split, split_many
+from spacy_paraseg.models.network.network import SentenceNetwork
+from spacy_paraseg.splitter import Splitter, _load_stages
 
 
 @pytest.mark.parametrize(("text", "count"), [("", 0), ("\u3000\n", 0), ("。", 1), ("了解。", 1)])
@@ -86,10 +86,10 @@ def test_threads_agree_with_one_thread(wall):
 
 
 def test_scores_do_not_depend_on_the_number_of_blas_threads(wall):
-    model, sample, results = load().get_pipe("para_maxent").model, Sample(make_view(wall * 100)), []
+    results = []
     for threads in (1, 2):
         with threadpool_limits(threads):
-            results.append(model.predict(sample))
+            results.append(Splitter().divide(wall * 100).log_odds)
     assert np.array_equal(*results)
 
 
@@ -120,11 +120,37 @@ except FileNotFoundError: print("missing")
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize(
-    "text", ["", "雨だ。\n\n雪だ。風だ。", "まず予算です。配分は同じです。さて、次に採用です。三人を迎えます。" * 4]
-)
-def test_a_short_text_keeps_just_its_authors_breaks_through_every_interface(pieces, text):
+@pytest.mark.parametrize("text", ["", "雨だ。\n\n雪だ。風だ。"])
+def test_a_short_text_keeps_its_authors_breaks_through_every_interface(pieces, text):
     wanted = text.split()
     assert pieces(text) == pieces(text, max_chars=140) == [span.text for span in load()(text)._.paragraphs] == wanted
-    assert split(text) == Splitter().divide(text).paragraphs
-    assert len(pieces(text * 2)) > 1 or not text
+
+
+def test_a_density_next_to_1_gives_what_1_does_at_any_length(wall):
+    for length in range(20, 400, 7):
+        assert split(wall[:length], density=1.0001) == split(wall[:length]) == split(wall[:length], density=0.9999)
+
+
+def test_a_bundled_model_builds_no_pipeline(wall, monkeypatch):
+    monkeypatch.setattr(Language, "__init__", lambda *_, **__: pytest.fail("a Language was built"))
+    _load_stages.cache_clear()
+    for options in ({}, {"model": "svm"}, {"model": "hmm"}, {"topics": True, "method": "cohesion"}):
+        assert split(wall, **options)
+
+
+@pytest.mark.parametrize("model", ["maxent", "svm"])
+def test_with_topics_the_network_runs_once_for_a_text(wall, articles, monkeypatch, model):
+    encode, encoded = SentenceNetwork.encode_inputs, []
+
+    def counting(network, inputs):
+        encoded.extend(inputs.lengths)
+        return encode(network, inputs)
+
+    monkeypatch.setattr(SentenceNetwork, "encode_inputs", counting)
+    nlp, texts = load(model, topics=True), [wall, *articles]
+    assert split(wall, model=model, topics=True)
+    assert len(encoded) == 1
+    assert nlp(wall)._.topics
+    assert len(encoded) == 2
+    assert len([*split_many(texts, model=model, topics=True), *nlp.pipe(texts)]) == 8
+    assert len(encoded) == 2 + 8

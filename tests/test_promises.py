@@ -128,7 +128,7 @@ def both_orders(request):
     last.add_pipe("para_hmm")
     for nlp in (first, last):
         pipe = nlp.get_pipe("para_hmm")
-        pipe.settings = pipe.settings.overridden(**request.param)
+        pipe.engine = pipe.engine.overridden(**request.param)
     return first, last
 
 

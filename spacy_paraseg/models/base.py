@@ -93,6 +93,8 @@ class GapModel[Scores](Saveable):
     reads_annotations = False
     #: Log-odds by which the decoder's threshold is lowered, so that breaks come at the rate of the training text.
     threshold_shift = 0.0
+    #: Why it can't be trained, if it can't.
+    frozen_reason = ""
     #: Where its training began, in words.
     started_from = ""
 
@@ -113,5 +115,7 @@ class GapModel[Scores](Saveable):
         raise ValueError(f"{min(settings)} here is for para_bert; set the network's under [training]")
 
     def configure_loaded(self, loaded: GapModel[Scores]) -> GapModel[Scores]:
-        """A model from disk takes this one's place. Check it, and give it any settings that are not saved."""
+        """Check a model from disk that is to take this one's place, and return it with any settings not saved."""
+        if loaded.learns_from != self.learns_from:
+            raise ValueError("the model was saved by another kind of component")
         return loaded

@@ -12,11 +12,11 @@ from .network.network import make_network
 
 
 def bundled_model(kind: str, method: str | None = None) -> GapModel[Any]:
-    """A new copy of `maxent`, `svm`, `bert` or `hmm`. Another `method` than hmm's default may be untrained."""
+    """A new copy of `maxent`, `svm`, `bert`, `hmm` or `sentences`. For hmm, a `method` may give an untrained model."""
     model: GapModel[Any]
     if kind == "hmm" and method not in (None, "default"):
         return configure_topics(make_network())(method)
-    model = storage.load_bundled("bert" if kind == "bert" else "network")
+    model = storage.load_bundled(kind if kind in ("bert", "sentences") else "network")
     if kind in ("maxent", "svm"):
         model = NetworkClassifier(model.network, is_svm=kind == "svm")  # type: ignore[attr-defined]
         model.is_trained = True
@@ -25,4 +25,5 @@ def bundled_model(kind: str, method: str | None = None) -> GapModel[Any]:
 
 
 def bundled_name(kind: str) -> str:
+    """What to call the bundled model in a message, or in the record of where training began."""
     return f"the bundled {kind} of spacy-paraseg {version('spacy-paraseg')}"

@@ -1,6 +1,6 @@
 """Opening the models that earlier releases saved. They divide as they did, and their networks learn no further."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +9,7 @@ from spacy.util import registry
 
 from ..arrays import Floats, Matrix, split_rows
 from ..text.view import View
-from .base import LabelledView, Saveable, State
+from .base import Saveable, State
 from .features.lexicon import Lexicon
 from .network.inputs import SentenceInputs
 from .passages import Passage
@@ -19,8 +19,8 @@ from .topics.scoring import TopicScorer
 from .vocabulary import find
 
 _NO_TRAINING = (
-    "spacy_paraseg.Context.v1 only opens models that 0.1.0 saved; to train, use a config of this release, "
-    "or spacy_paraseg.SentenceNetwork.v1 as CHANGELOG.md describes"
+    "the network of 0.1.0 (spacy_paraseg.Context.v1) still divides text but can't be trained; train a new model with "
+    "a config of this release, or with spacy_paraseg.SentenceNetwork.v1 as CHANGELOG.md describes"
 )
 _DILATIONS = (1, 1, 2, 4)
 # This layer also reads the mean over so many sentences each way.
@@ -74,6 +74,8 @@ def make_format_1_network(
 class Format1Network(Saveable, name="format 1 network"):
     """The forward pass of format 1's context network."""
 
+    frozen_reason = _NO_TRAINING
+
     def __init__(self, weights: State) -> None:
         self.weights = weights
 
@@ -120,7 +122,7 @@ def _layer_norm(rows: Floats) -> Floats:
 class Format1TopicModel(TopicModel, name="format 1 topics"):
     """Format 1's default method, which had a network of its own."""
 
-    method, learns_from = "default", "topics"
+    method, learns_from, frozen_reason = "default", "topics", _NO_TRAINING
 
     def __init__(self, state: State) -> None:
         self._state, self.state_words = state, state.get("state_words", ())
@@ -143,9 +145,6 @@ class Format1TopicModel(TopicModel, name="format 1 topics"):
     def topic_logits(self, passages: Sequence[Passage], shifts: Matrix) -> Floats:
         weights: Any = self._state["parameters"]["gap_weights"]
         return Format1Network.from_state(self._state["network"]).features(passages, shifts) @ weights[:-1] + weights[-1]
-
-    def fit(self, examples: Iterable[LabelledView]) -> None:
-        raise ValueError(_NO_TRAINING)
 
     def to_state(self) -> State:
         return {name: self._state[name] for name in ("network", "parameters", "state_words")}

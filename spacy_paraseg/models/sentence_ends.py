@@ -5,8 +5,8 @@ from functools import cache
 
 from ..arrays import Floats
 from ..text.view import View
-from . import storage
 from .base import GapModel
+from .bundled import bundled_model
 
 
 def find_sentence_ends(views: Sequence[View]) -> list[View]:
@@ -19,5 +19,4 @@ def find_sentence_ends(views: Sequence[View]) -> list[View]:
 
 @cache
 def _model() -> GapModel[Floats]:
-    model: GapModel[Floats] = storage.load_bundled("sentences")
-    return model
+    return bundled_model("sentences")

@@ -109,7 +109,8 @@ class Segmenter(TrainablePipe):
         """
         from .starting import starting_model
 
-        unit = self.engine.model.learns_from
+        if not (unit := self.engine.model.learns_from):
+            return
         usable = iter(with_labels(corpus(nlp) if corpus and nlp else get_examples(), unit))
         if (first := next(usable, None)) is None:
             if not self.engine.model.is_trained:
@@ -144,7 +145,8 @@ class Segmenter(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         validate_examples(examples := list(examples), f"{type(self).__name__}.update")
         if isinstance(model := self.engine.model, NetworkModel):
-            self.engine.check_trained()
+            if not model.is_trained:
+                raise ValueError(f"{self.name} has no weights to update, so call nlp.initialize with examples first")
             examples = [example for example in examples if random.random() < weight_of(example.reference)]
             if batch := self._batch(examples):
                 outputs, finish = model.network.begin_update(batch.inputs, batch.shifts, drop)
@@ -164,7 +166,8 @@ class Segmenter(TrainablePipe):
         if isinstance(model := self.engine.model, NetworkModel):
             model.network.finish_update(sgd)
         elif sgd.learn_rate and model.learns_from:
-            warnings.warn(f"{self.name}'s model is fitted by initialize, so update does not change it", stacklevel=2)
+            reason = model.frozen_reason or "its model is fitted by initialize"
+            warnings.warn(f"{self.name}: update does not change it, because {reason}", stacklevel=2)
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         """The scorer's measures and, for the network, the geometric mean of its probability for each true answer."""

@@ -18,12 +18,14 @@ def starting_model(
 
     `adapting` has the `epochs` and `learn_rate` of `Segmenter.initialize`.
     """
+    if configured.frozen_reason:
+        raise ValueError(configured.frozen_reason)
     model = copy(configured)
     model.is_trained, model.threshold_shift, model.started_from = False, 0.0, "nothing"
     if start:
         earlier, name = (bundled_model(kind), bundled_name(kind)) if start == BUNDLED else _trained_model(start, kind)
         if not model.take_weights(earlier):
-            raise ValueError(f"{name} has other settings, or can't be adapted; {FROM_SCRATCH}")
+            raise ValueError(earlier.frozen_reason or f"{name} has other settings, or can't be adapted; {FROM_SCRATCH}")
         model.started_from = name + f", which started from {earlier.started_from}" * bool(earlier.started_from)
     if settings := {name: value for name, value in adapting.items() if value is not None}:
         model.configure_adapting(settings)

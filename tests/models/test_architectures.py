@@ -1,24 +1,27 @@
-import numpy as np
 import pytest
 import spacy
 from spacy.util import fix_random_seed
+from thinc.api import Adam
 
-from spacy_paraseg import load, split
+from spacy_paraseg import split
 from spacy_paraseg.corpora.document import Section
-from spacy_paraseg.models import sample
+from spacy_paraseg.models.network.model import NetworkModel
 from spacy_paraseg.training.examples import make_example
 from spacy_paraseg.training.thesis import configure_thesis_corpus
 
 LEAN = {"nlp": {"tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1", "lean": True}}}
 NO_PRIOR = {"threshold": 0.5, "short_weight": 0, "long_weight": 0}
-SMALL_CONTEXT = {"width": 16, "depth": 2, "epochs": 40}
+SMALL_CONTEXT = {"width": 16, "depth": 2}
 
 
 def trained(factory, model, documents, nlp=None):
     fix_random_seed(0)
     nlp = nlp or spacy.blank("ja", config=LEAN)
     pipe = nlp.add_pipe(factory, config={"model": model, "prior": NO_PRIOR})
-    pipe.initialize(lambda: [make_example(nlp, [Section(document)]) for document in documents], nlp=nlp)
+    examples, optimizer = [make_example(nlp, [Section(document)]) for document in documents], Adam(0.01)
+    pipe.initialize(lambda: examples, nlp=nlp)
+    for _ in range(60 if isinstance(pipe.engine.model, NetworkModel) else 0):
+        pipe.update(examples, sgd=optimizer)
     return nlp
 
 
@@ -31,8 +34,9 @@ def trained(factory, model, documents, nlp=None):
         ),
         *(("para_svm", {"features": ["1", "4"], "context": None, "degree": degree}) for degree in (1, 2, 3)),
         ("para_maxent", {"context": SMALL_CONTEXT}),
-        ("para_svm", {"context": SMALL_CONTEXT, "degree": 2, "C": 0.5}),
-        ("para_svm", {"features": ["4"], "context": SMALL_CONTEXT}),
+        ("para_svm", {"context": SMALL_CONTEXT}),
+        ("para_svm", {"degree": 2, "C": 5}),
+        ("para_svm", {"features": ["4"]}),
     ],
 )
 def test_it_learns_a_cue_and_keeps_it_when_saved(pieces, toy_documents, tmp_path, factory, model):
@@ -66,34 +70,29 @@ def test_dependencies_come_from_the_parser_in_training_and_use(toy_documents):
         nlp("雨だ。雪だ。", disable=["parser", "bunsetu_recognizer"])
 
 
-@pytest.mark.parametrize("documents", [[["雨だ。雪だ。風だ。"]] * 20, [["雨だ。", "雪だ。風だ。"]]])
-def test_data_with_too_few_breaks_is_refused(documents):
+@pytest.mark.parametrize(
+    ("model", "documents"),
+    [({}, [["雨だ。雪だ。風だ。"]] * 20), ({}, [["雨だ。", "雪だ。"]] * 20), ({"C": 2}, [["雨だ。", "雪だ。風だ。"]])],
+)
+def test_data_with_too_few_breaks_is_refused(model, documents):
     with pytest.raises(ValueError, match="too little to learn from"):
-        trained("para_maxent", {}, documents)
+        trained("para_maxent", model, documents)
 
 
 @pytest.mark.parametrize(
     ("model", "cause"),
-    [({"features": ["7"]}, "no set '7'"), ({"context": None}, "needs a set"), ({"degree": 0}, "degree")],
+    [
+        ({"features": ["7"]}, "no set '7'"),
+        ({"context": None}, "needs a set"),
+        ({"degree": 0}, "degree"),
+        ({"C": 2, "context": {"width": 3}}, "bundled network"),
+    ],
 )
 def test_a_bad_model_config_is_named(model, cause):
     with pytest.raises(ValueError, match=cause):
         spacy.blank("ja").add_pipe("para_svm", config={"model": model})
 
 
-def test_long_documents_score_alike_in_runs(monkeypatch, wall):
-    def scores():
-        return np.array([segment.score for segment in split(wall * 30, count=9999)[1:]])
-
-    whole = scores()
-    monkeypatch.setattr(sample, "RUN_SENTENCES", 70)
-    assert abs(scores() - whole).max() < 0.05
-
-
 def test_punctuation_style_does_not_change_scores(wall):
     academic = wall.replace("。", "．").replace("、", "，")
     assert [segment.start for segment in split(academic)] == [segment.start for segment in split(wall)]
-
-
-def test_the_bundled_weights_are_small_enough():
-    assert sum(len(load(kind).get_pipe(f"para_{kind}").to_bytes()) for kind in ("maxent", "svm")) <= 15_000_000

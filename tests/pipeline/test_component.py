@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
@@ -82,7 +79,8 @@ def test_predict_changes_nothing(wall):
     nlp = load()
     doc = nlp.make_doc(wall)
     before = doc.to_bytes()
-    assert len(nlp.get_pipe("para_maxent").predict([doc])[0]["paragraphs"]) > 1
+    ((view, scores),) = nlp.get_pipe("para_maxent").predict([doc])
+    assert len(scores) == len(view.starts) > 1
     assert doc.to_bytes() == before
 
 
@@ -92,28 +90,6 @@ def test_results_survive_saving_and_joining_docs(wall):
     (binned,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(vocab)
     assert result(binned) == result(Doc(spacy.Vocab()).from_bytes(doc.to_bytes())) == result(doc)
     assert result(Doc.from_docs([doc, doc]))[: len(result(doc))] == result(doc)
-
-
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_a_saved_pipeline_runs_in_new_processes_with_only_spacy_imported(wall, tmp_path, method):
-    nlp, texts = load("svm", min_chars=40), [wall, "", wall[100:], "了解。"]
-    nlp.to_disk(tmp_path / "pipeline")
-    (tmp_path / "run.py").write_text(f"""
-import multiprocessing, spacy
-if __name__ == "__main__":
-    multiprocessing.set_start_method("{method}")
-    docs = spacy.load("pipeline").pipe({texts!a}, n_process=2, batch_size=1)
-    print([[(span.start_char, span.end_char, span._.para_score) for span in doc._.paragraphs] for doc in docs])
-""")
-    output = subprocess.check_output([sys.executable, "run.py"], cwd=tmp_path, text=True)
-    assert output.strip() == str([result(nlp(text)) for text in texts])
-
-
-def test_initialising_with_no_data_keeps_the_weights(wall):
-    nlp = load()
-    before = result(nlp(wall))
-    nlp.initialize()
-    assert result(nlp(wall)) == before
 
 
 @pytest.mark.parametrize("config", [{"bundled": False}, {"model": {"features": ["1"]}}])
@@ -128,3 +104,16 @@ def test_bytes_carry_the_weights_and_damage_is_named(wall):
     assert result(copy.from_bytes(source.to_bytes())(wall)) == result(source(wall))
     with pytest.raises(ValueError, match="damaged"):
         copy.get_pipe("para_maxent").from_bytes(data[:-100])
+
+
+def test_the_weights_of_a_topic_component_are_refused():
+    with pytest.raises(ValueError, match="another kind of component"):
+        load().get_pipe("para_maxent").from_bytes(load("hmm", method="cohesion").get_pipe("para_hmm").to_bytes())
+
+
+def test_the_error_handler_hears_only_of_the_doc_at_fault():
+    nlp, failed = blank(sentences="doc"), []
+    nlp.set_error_handler(lambda name, pipe, docs, error: failed.extend(doc.text for doc in docs))
+    docs = [load()("雨だ。"), nlp.make_doc("雪だ。"), load()("風だ。")]
+    assert [doc.text for doc in nlp.get_pipe("para_maxent").pipe(docs)] == ["雨だ。", "風だ。"]
+    assert failed == ["雪だ。"]

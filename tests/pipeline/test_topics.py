@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
@@ -63,15 +65,16 @@ def test_retokenising_between_the_components_is_noticed(articles):
     assert [topic.text for topic in load("hmm").get_pipe("para_hmm")(doc)._.topics] == articles
 
 
-def test_topics_survive_saving_merging_and_processes(nlp, articles):
+def test_topics_survive_saving_merging_and_json(nlp, articles):
     doc, vocab = nlp("".join(articles)), spacy.blank("ja").vocab
     copies = [
         Doc(vocab).from_bytes(doc.to_bytes()),
         *DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("ja").vocab),
         Doc.from_docs([doc]),
-        *nlp.pipe([doc.text] * 2, n_process=2),
+        Doc(spacy.Vocab()).from_json(json.loads(json.dumps(doc.to_json()))),
     ]
-    assert [described(copy) for copy in copies] == [described(doc)] * 5
+    assert [described(copy) for copy in copies] == [described(doc)] * 4
+    assert all(topic._.keywords for topic in doc._.topics)
 
 
 @pytest.mark.parametrize("method", ["default", "cohesion"])

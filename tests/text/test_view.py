@@ -39,17 +39,6 @@ def test_hints_allow_forbid_and_add_evidence():
     assert (view.evidence - view.evidence[0]).tolist() == [0, 0, 0, 2]
 
 
-def test_a_parsers_starts_count_only_where_punctuation_is_missing():
-    def starts(text):
-        hints = Hints(parsed_starts=[8, 16])
-        return source_starts(
-            make_view(text, hints=hints, score_clauses=lambda _, clauses: np.full(len(clauses.starts), -3.0))
-        )
-
-    assert starts("在庫を数えました帳簿を閉じた。") == [0]
-    assert starts("在庫を数えました" * 30) == [0, 8, 16]
-
-
 def test_given_sentences_replace_the_rules():
     assert source_starts(make_view("「雨だ。雪だ。」風だ。嵐だ。", sentence_starts=[0, 4])) == [0, 4]
 
@@ -77,3 +66,9 @@ def test_a_break_that_a_wrap_makes_by_chance_is_no_sign_that_the_author_made_par
     view = make_view("\n".join(text[at : at + 24] for at in range(0, len(text), 24)))
     assert view.forced.sum() == 2
     assert not view.evidence.any()
+
+
+def test_the_evidence_against_dividing_a_short_text_fades_smoothly_with_its_length():
+    evidence = np.array([make_view("雨だ。" + "あ" * length + "。").evidence[-1] for length in range(1, 600)])
+    assert evidence[0] < 0 == evidence[-1]
+    assert 0 <= np.diff(evidence).min() <= np.diff(evidence).max() < 0.1

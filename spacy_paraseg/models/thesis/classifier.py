@@ -16,6 +16,8 @@ from . import feature_sets, fitting
 
 
 class FrozenNetwork(Protocol):
+    """A trained sentence network, as a source of features."""
+
     def features(self, passages: Sequence[Passage]) -> Floats:
         """Shaped (sentences, features), with rows of about unit length."""
 
@@ -43,6 +45,7 @@ class FeatureClassifier(GapModel[Floats], name="feature classifier"):
         if not config.features and network is None:
             raise ValueError("the model needs a set in features, or a context")
         self.config, self.network = config, network
+        self.frozen_reason = getattr(network, "frozen_reason", "")
         self.reads_annotations = bool({feature_sets.ANSWER_SET, feature_sets.PARSE_SET} & set(config.features))
         #: What `fitting` gave and, under "columns", the hashed features that training saw, in order.
         self.parameters: fitting.Parameters = {}

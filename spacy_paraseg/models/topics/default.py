@@ -81,6 +81,10 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
             self.state_words, self.calibration = other.state_words, other.calibration
         return is_taken
 
+    def configure_loaded(self, loaded: Any) -> GapModel[TopicScores]:
+        loaded.vectors = self.vectors
+        return super().configure_loaded(loaded)
+
     def to_state(self) -> State:
         return {
             "network": self.network.to_state(),

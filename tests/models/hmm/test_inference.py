@@ -51,7 +51,7 @@ def test_posteriors_and_best_paths_equal_brute_force(name, seed):
     for first, stop in pairwise([0, *lengths.cumsum()]):
         steps = range(first, stop)
         paths = {
-            path: chain.start[path[0]] * chain.moves[path[:-1], path[1:]].prod() * chances[steps, path].prod()
+            path: chain.start[path[0]] * chain.transitions[path[:-1], path[1:]].prod() * chances[steps, path].prod()
             for path in product(range(STATES), repeat=len(steps))
         }
         total = sum(paths.values())
@@ -85,7 +85,7 @@ def test_unigram_agrees_with_hmmlearn():
     for ours, expected in [
         (likelihood, theirs.score(column, lengths)),
         (chain.start, theirs.startprob_),
-        (chain.moves, theirs.transmat_),
+        (chain.transitions, theirs.transmat_),
         (table.T, theirs.emissionprob_),
         (posteriors(chain, scores, lengths).states, theirs.predict_proba(column, lengths)),
         (best_path(chain, scores[:70]), theirs.predict(column[:70])),
@@ -110,7 +110,7 @@ def test_the_likelihood_of_words_or_labels_never_falls(seed, smoothing):
 def test_training_stops_before_smoothing_lowers_the_likelihood():
     truth = np.arange(200) // 50 % STATES
     exact, smoothed = (BaumWelch(Symbols(), csr_array(np.eye(STATES)[truth]), np.array([200]), s) for s in (0, 1))
-    start = exact.following(truth, STATES)
+    start = exact.from_path(truth, STATES)
     assert smoothed.refine(start, 5)[1] is start
 
 

@@ -44,7 +44,7 @@ def test_a_state_lists_its_typical_words(trained, story, subjects):
     nlp = spacy.load(trained)
     pipe, state = nlp.get_pipe("para_hmm"), nlp(story[1])._.topic_states[0]
     assert set(pipe.state_words(6)[state]) == set(subjects["food"])
-    assert pipe.labels == (("food", "sport", "weather") if pipe.method == "supervised" else ())
+    assert pipe.labels == (("food", "sport", "weather") if pipe.engine.model.method == "supervised" else ())
 
 
 def test_settings_constrain_the_viterbi_path(trained, story, pieces):

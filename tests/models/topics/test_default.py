@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 import spacy
+from scipy.special import logit
 from spacy.cli.train import train
 
 from spacy_paraseg import load, split
-from spacy_paraseg.models import sample
-from spacy_paraseg.models.topics.levels import THRESHOLD, Levels
+from spacy_paraseg.models.topics.levels import THRESHOLD, Calibration, Levels
 
 
 def test_it_divides_a_collection_and_says_what_each_part_is_about(articles):
@@ -50,38 +50,18 @@ def test_a_speaker_who_announces_a_new_subject_is_believed(pieces):
     assert pieces("\n".join(parts), model="hmm") == parts
 
 
-def test_a_long_text_is_read_in_runs(articles, pieces, monkeypatch):
-    monkeypatch.setattr(sample, "RUN_SENTENCES", 25)
-    monkeypatch.setattr(sample, "_MARGIN_SENTENCES", 12)
-    assert pieces("".join(articles) * 5, model="hmm", count=15) == articles * 5
-
-
 def test_weak_cues_are_judged_against_the_texts_own():
     section = np.full(200, 0.005)
     section[10::10] = 0.15
-    log_odds = Levels(section, np.zeros(200), chars=8000).coarsest(collection=0)
+    logits = np.column_stack([np.full(200, 20), logit(section), np.full(200, -20)])
+    log_odds = Levels(logits, np.zeros(200, bool), 8000, Calibration()).topic_log_odds(collection=0)
     assert np.flatnonzero(log_odds > np.log(THRESHOLD / (1 - THRESHOLD))).tolist() == list(range(10, 200, 10))
 
 
 def test_the_bundled_weights_are_small_and_fit_the_config(root):
-    assert (root / "spacy_paraseg" / "models" / "weights" / "hmm.msgpack").stat().st_size < 10_000_000
-    config = spacy.util.load_config(root / "configs" / "bundled" / "hmm.cfg")["components"]["para_hmm"]
-    assert spacy.blank("ja").add_pipe("para_hmm", config={"model": config["model"]}).model.attrs["trained"]
-
-
-def test_it_trains_through_spacy(root, labelled_corpus, toy_article, pieces, tmp_path):
-    overrides = {
-        "paths.data": str(labelled_corpus),
-        "components.para_hmm.model.states": 3,
-        "components.para_hmm.model.context.width": 16,
-        "corpora.dev.corpora": {"news": 1},
-        **{f"corpora.train.*.{part}.corpora": {"news": 1} for part in ("documents", "speeches", "stories")},
-        **{f"corpora.train.*.{part}.texts": {"news": 30} for part in ("collections", "genres", "excerpts", "notes")},
-    }
-    train(root / "configs" / "bundled" / "hmm.cfg", tmp_path, overrides=overrides)
-    story = [toy_article(subject, random.Random(1)) for subject in ("sport", "food", "weather")]
-    assert pieces("".join(story), model=tmp_path / "model-best", count=3) == story
-    assert len({topic.state for topic in split("".join(story), model=tmp_path / "model-best")}) == 3
+    assert (root / "spacy_paraseg" / "models" / "weights" / "network.msgpack").stat().st_size < 15_000_000
+    config = spacy.util.load_config(root / "configs" / "bundled" / "network.cfg")["components"]["para_hmm"]
+    assert spacy.blank("ja").add_pipe("para_hmm", config={"model": config["model"]}).engine.model.is_trained
 
 
 def test_a_changed_model_needs_training():
@@ -89,3 +69,23 @@ def test_a_changed_model_needs_training():
     nlp.add_pipe("para_hmm", config={"model": {"states": 7}})
     with pytest.raises(ValueError, match="--model hmm --from-scratch"):
         nlp("雨だ。")
+
+
+def test_it_trains_through_spacy(root, labelled_corpus, toy_article, pieces, tmp_path):
+    file = root / "configs" / "bundled" / "network.cfg"
+    overrides = {
+        "paths.data": str(labelled_corpus),
+        "components.para_hmm.model.states": 3,
+        "components.para_hmm.model.context.width": 16,
+        "corpora.dev.corpora": {"news": 1},
+        "training.max_steps": 100,
+        "training.eval_frequency": 99,
+        "training.batcher.size": 8,
+    }
+    for part, reader in spacy.util.load_config(file)["corpora"]["train"]["*"].items():
+        key, amount = ("texts", 30) if "texts" in reader else ("corpora", 1)
+        overrides[f"corpora.train.*.{part}.{key}"] = {"news": amount}
+    train(file, tmp_path, overrides=overrides)
+    story = [toy_article(subject, random.Random(1)) for subject in ("sport", "food", "weather")]
+    assert pieces("".join(story), model=tmp_path / "model-best", count=3) == story
+    assert len({topic.state for topic in split("".join(story), model=tmp_path / "model-best", count=3)}) == 3

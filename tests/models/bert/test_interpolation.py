@@ -2,12 +2,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
-from spacy_paraseg.models.adaptation import adapt
 
 from spacy_paraseg.decode.segments import Prior
+from spacy_paraseg.models.bert.interpolation import adapt
 
 
-class Lesson(NamedTuple):
+class LabelledInput(NamedTuple):
     inputs: None
     answers: np.ndarray
     weight: float = 1.0
@@ -15,12 +15,12 @@ class Lesson(NamedTuple):
 
 def adapted(one_in, tuned, gaps=400):
     """The model is one number: the log-odds at every gap. It starts at even odds."""
-    lessons = [Lesson(None, np.arange(gaps + 1) % one_in == 0)] * 4
+    examples = [LabelledInput(None, np.arange(gaps + 1) % one_in == 0)] * 4
 
     def predict(weights, held):
-        return [np.full(len(lesson.answers), weights["bias"]) for lesson in held]
+        return [np.full(len(example.answers), weights["bias"]) for example in held]
 
-    return adapt({"bias": 0.0}, lessons, lambda taught: {"bias": tuned}, predict)
+    return adapt({"bias": 0.0}, examples, lambda taught: {"bias": tuned}, predict)
 
 
 @pytest.mark.parametrize(
@@ -31,5 +31,5 @@ def test_the_weights_move_only_as_far_as_the_held_out_text_bears_out(one_in, tun
 
 
 def test_where_breaks_are_rare_a_less_likely_one_is_worth_making():
-    assert Prior().leaning(adapted(10, -4.4).lean(0.0)).threshold == pytest.approx(0.21, abs=0.01)
-    assert adapted(2, -3).lean(0.3) == 0.3
+    assert Prior().leaning(adapted(10, -4.4).threshold_shift(0.0)).threshold == pytest.approx(0.21, abs=0.01)
+    assert adapted(2, -3).threshold_shift(0.3) == 0.3

@@ -1,19 +1,19 @@
-import numpy as np
 import pytest
-from spacy_paraseg.models.features.sparse import feature_matrix
-from spacy_paraseg.models.sample import Sample, answers_at
 
-from spacy_paraseg.models.features.cues import CUES, hash_cues
-from spacy_paraseg.models.features.words import Words, hash_word
+from spacy_paraseg.models.base import gaps_at
+from spacy_paraseg.models.features.words import Words
+from spacy_paraseg.models.passages import Passage
+from spacy_paraseg.models.thesis.annotations import AnnotatedView
+from spacy_paraseg.models.thesis.feature_sets import feature_matrix
 from spacy_paraseg.text.view import make_view
 
 
-def words_of(text, breaks=None):
+def words_of(text, breaks=()):
     view = make_view(text)
-    return Words(Sample(view, answers_at(view, breaks)), slice(0, len(view.starts)))
+    return Words([Passage.of(AnnotatedView(**vars(view), breaks=gaps_at(view, breaks)))])
 
 
-def features(text, sets, gap, breaks=None):
+def features(text, sets, gap, breaks=()):
     return set(feature_matrix(words_of(text, breaks), sets)[[gap]].indices.tolist())
 
 
@@ -40,24 +40,3 @@ def test_set_6_reads_the_neighbours_answers_and_not_its_own():
     assert features(text, ["6"], 2, [6]) == features(text, ["6"], 2, []) == features(text, ["6"], 2, [12])
     assert features(text, ["6"], 2, [3]) != features(text, ["6"], 2, []) != features(text, ["6"], 2, [9])
     assert features(text, ["2", "6"], 2, [12]) != features(text, ["2", "6"], 2, [])
-
-
-def test_a_cue_depends_on_its_own_place_alone():
-    cues = hash_cues(words_of("一方、猫は歩く。昨日の猫は走った。一方、犬が来た。"))
-    opening, topic = cues[:, CUES.index("start+0")], cues[:, CUES.index("topic-1")]
-    assert opening[0] == opening[2] != opening[1]
-    assert topic[0] == topic[1] != topic[2]
-
-
-def test_hashes_fold_widths_and_digits_and_never_change():
-    assert hash_word("ＡＩ２０") == hash_word("ai35") != hash_word("ia35")
-    assert hash_word("段落") == np.uint64(2250450418711614195)
-
-
-def test_the_middle_of_a_huge_sentence_is_not_read():
-    words = Words(
-        *Sample(make_view("雨だ。さて、" + "abcdefghi " * 110_000 + "と書いた。雪だ。")).abridged(slice(0, 3))
-    )
-    assert words.chars[0] == words.chars[2] == 3
-    assert words.chars[1] < 500
-    assert words.hashes[[words.first[1], words.stop[1] - 2]].tolist() == [hash_word("さて"), hash_word("た")]

@@ -3,7 +3,8 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.special import expit
 from sklearn.svm import SVC
-from spacy_paraseg.models.classifiers import fit_maxent, fit_svm, log_odds
+
+from spacy_paraseg.models.thesis.fitting import fit_maxent, fit_svm, log_odds
 
 
 def noisy_data(size):
