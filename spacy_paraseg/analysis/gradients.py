@@ -10,20 +10,24 @@ import numpy as np
 from thinc.types import Ragged
 
 from ..arrays import Floats
+from ..models.features.lexicon import VECTOR_WIDTH
 from ..models.features.measures import KINDS
-from ..models.network.inputs import BAGS, CUE_GROUPS, SentenceInputs
+from ..models.features.shifts import SHIFT_MEASURES
+from ..models.network.inputs import BAGS, CUE_GROUPS
 from ..models.network.model import NetworkClassifier
 from .wording import Contribution, Wording, sentence_at, side
 
 _STEPS = 16
 #: The two ends of the path, and then the middle of each step.
 _PATH = np.array([0, 1, *(np.arange(_STEPS) + 0.5) / _STEPS], np.float32)[:, None, None]
-_KIND_STARTS = np.cumsum([0, *KINDS.values()])[:-1]
+# A network with word vectors has the last two kinds too.
+_KINDS = KINDS | {"shifts": SHIFT_MEASURES, "vectors": VECTOR_WIDTH}
+_KIND_STARTS = np.cumsum([0, *_KINDS.values()])[:-1]
 
 
 class IntegratedGradients:
     def __init__(self, model: NetworkClassifier, wording: Wording) -> None:
-        network, inputs = model.network, SentenceInputs.of([wording.passage])
+        network, inputs = model.network, model.network.read([wording.passage])
         # A copy, since thinc's layers add up their gradients.
         self._encoder, self._reach = network.encoder.copy(), network.config.depth
         self._output, self._bias = model.output_weights()
@@ -84,10 +88,11 @@ class IntegratedGradients:
             "tags": f"the parts of speech in the {name}",
             "repetition": f"repetition nearby; the two sentences share {wording.shared_words(gap)}",
             "parallelism": f"whether other sentences open or end like the {name}",
+            "shifts": "how far the subject shifts here",
+            "vectors": f"the subject of the {name}",
         }
-        for kind, weight in zip(
-            KINDS, np.add.reduceat(attributions[self._embedding_columns :], _KIND_STARTS), strict=True
-        ):
+        dense = attributions[self._embedding_columns :]
+        for kind, weight in zip(_KINDS, np.add.reduceat(dense, _KIND_STARTS[len(dense) > _KIND_STARTS]), strict=False):
             yield Contribution(measures[kind], weight)
 
 

@@ -7,10 +7,11 @@ import numpy as np
 import srsly
 from spacy.util import registry
 
-from ..arrays import Floats, Matrix, split_rows
+from ..arrays import Floats, split_rows
 from ..text.view import View
 from .base import Saveable, State
 from .features.lexicon import Lexicon
+from .features.shifts import Shifts
 from .network.inputs import SentenceInputs
 from .passages import Passage
 from .topics.levels import Calibration
@@ -79,7 +80,7 @@ class Format1Network(Saveable, name="format 1 network"):
     def __init__(self, weights: State) -> None:
         self.weights = weights
 
-    def features(self, passages: Sequence[Passage], shifts: Matrix | None = None) -> Floats:
+    def features(self, passages: Sequence[Passage], shifts: Shifts | None = None) -> Floats:
         if not (weights := self.weights):
             raise ValueError(_NO_TRAINING)
         inputs, sums = SentenceInputs.of(passages), []
@@ -89,7 +90,7 @@ class Format1Network(Saveable, name="format 1 network"):
             weights["table"][rows * is_known].cumsum(axis=0, out=totals[1:])
             sums.append(np.diff(totals[np.append(0, counts.cumsum())], axis=0) * weights["scale"].item())
         sums[-1] /= np.sqrt(np.maximum(inputs.word_counts, 1))[:, None]
-        measures = [inputs.measures] if shifts is None else [inputs.measures, shifts]
+        measures = [inputs.measures] if shifts is None else [inputs.measures, shifts.measures()]
         embedded = np.concatenate([*sums, *(columns.astype(np.float16) for columns in measures)], axis=1)
         return np.concatenate([self._encode(own) for own in split_rows(embedded, inputs.lengths)])
 
@@ -142,7 +143,7 @@ class Format1TopicModel(TopicModel, name="format 1 topics"):
         lexicon = Lexicon(*(parameters[name] for name in Lexicon._fields))
         return TopicScorer(self, lexicon, parameters["directions"], calibration).score(views)
 
-    def topic_logits(self, passages: Sequence[Passage], shifts: Matrix) -> Floats:
+    def topic_logits(self, passages: Sequence[Passage], shifts: Shifts) -> Floats:
         weights: Any = self._state["parameters"]["gap_weights"]
         return Format1Network.from_state(self._state["network"]).features(passages, shifts) @ weights[:-1] + weights[-1]
 

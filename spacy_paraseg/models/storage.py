@@ -58,10 +58,9 @@ def load_bundled(name: str) -> Any:
     return load((_WEIGHTS / f"{name}.msgpack").read_bytes())
 
 
-def notices(kind: str) -> dict[str, bytes]:
-    """The credit and the licence that must travel with weights that derive from others' work."""
-    names = ("NOTICE.txt", "Apache-2.0.txt") if kind in ("bert", "hmm") else ()
-    return {name: (_WEIGHTS / name).read_bytes() for name in names}
+def notices() -> dict[str, bytes]:
+    """The credit and the licence that must travel with weights, which may derive from others' work."""
+    return {name: (_WEIGHTS / name).read_bytes() for name in ("NOTICE.txt", "Apache-2.0.txt")}
 
 
 def _quantize(weights: Any) -> Any:

@@ -121,6 +121,7 @@ class Segmenter(TrainablePipe):
         examples = progress(chain([first], usable), "Reading", "documents")
         features = FeatureCache()
         if isinstance(model, NetworkModel):
+            model.begin_training()
             prepare = partial(self._prepare, model, nlp=nlp)
             kept = [(p, weight_of(e.reference)) for e in examples for p in features.get(e, prepare, keep=True)]
             model.initialize([passage for passage, _ in kept], [weight for _, weight in kept])
@@ -149,7 +150,7 @@ class Segmenter(TrainablePipe):
                 raise ValueError(f"{self.name} has no weights to update, so call nlp.initialize with examples first")
             examples = [example for example in examples if random.random() < weight_of(example.reference)]
             if batch := self._batch(examples):
-                outputs, finish = model.network.begin_update(batch.inputs, batch.shifts, drop)
+                outputs, finish = model.network.begin_update(batch.inputs, drop)
                 loss, gradient = loss_and_gradient(outputs, batch.targets)
                 finish(gradient)
                 losses[self.name] += loss
@@ -174,9 +175,7 @@ class Segmenter(TrainablePipe):
         scores = dict(super().score(examples := list(examples), **options))
         if isinstance(model := self.engine.model, NetworkModel) and (batch := self._batch(examples)):
             features = model.network.encode_inputs(batch.inputs)
-            loss, _ = loss_and_gradient(
-                model.network.outputs(features, batch.inputs.lengths, batch.shifts), batch.targets
-            )
+            loss, _ = loss_and_gradient(model.network.outputs(features), batch.targets)
             scores[f"{self.score_prefix}_likelihood"] = math.exp(-loss)
         return scores
 
@@ -190,7 +189,7 @@ class Segmenter(TrainablePipe):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        for name, content in {_MODEL_FILE: self.to_bytes(), **storage.notices(self.kind)}.items():
+        for name, content in {_MODEL_FILE: self.to_bytes(), **storage.notices()}.items():
             Path(path, name).write_bytes(content)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:

@@ -1,4 +1,4 @@
-"""What the default topic method knows of words in general: how common each is, and a vector for its meaning."""
+"""What the network knows of words in general: how common each is, and a vector for its meaning."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from ...arrays import Floats, Hashes
 from ...text.tokens.ginza import require_ginza
 from ..vocabulary import Keys, find, shorten
 
-_WORDS, _WIDTH = 200_000, 64
+_WORDS, VECTOR_WIDTH = 200_000, 64
 _BYTE = 127
 
 
@@ -29,15 +29,15 @@ class Lexicon(NamedTuple):
         if pipeline == "ja_ginza":
             require_ginza("training para_hmm from nothing, with the vectors of ja_ginza,")
         vocab = spacy.load(pipeline).vocab
-        if min(vocab.vectors.shape) < _WIDTH:
-            raise ValueError(f"vectors: the pipeline {pipeline!r} has no word vectors of {_WIDTH} numbers or more")
+        if min(vocab.vectors.shape) < VECTOR_WIDTH:
+            raise ValueError(f"vectors: the pipeline {pipeline!r} has no vectors of {VECTOR_WIDTH} numbers or more")
         terms = np.array(list(vocab.vectors.key2row)[:_WORDS], np.uint64)
         rows = np.array(list(vocab.vectors.key2row.values())[:_WORDS])
         used, commonest, rows = np.unique(rows, return_index=True, return_inverse=True)
         vectors = _unit(np.asarray(vocab.vectors.data)[used])
         vectors -= vectors.mean(axis=0)
-        axes = np.linalg.svd(vectors, full_matrices=False)[2][:_WIDTH]
-        vectors = np.vstack([np.zeros(_WIDTH), _unit(vectors @ axes.T)])
+        axes = np.linalg.svd(vectors, full_matrices=False)[2][:VECTOR_WIDTH]
+        vectors = np.vstack([np.zeros(VECTOR_WIDTH), _unit(vectors @ axes.T)])
         keys, ranks = np.unique(shorten(terms), return_index=True)
         rarities = np.log(ranks + 50).astype(np.float16)
         lexicon = cls(keys, (rows[ranks] + 1).astype(np.uint32), rarities, np.round(vectors * _BYTE).astype(np.int8))

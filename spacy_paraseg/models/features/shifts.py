@@ -1,4 +1,4 @@
-"""How far the words, and their meanings, shift at each gap. The network's heads for topics read these."""
+"""How far the words, and their meanings, shift at each gap."""
 
 import numpy as np
 from scipy.sparse import coo_array

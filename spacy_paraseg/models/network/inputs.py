@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from ...arrays import Ints
 from ..features.cues import CLOSING, FRAMING, OPENING, hash_cues
+from ..features.lexicon import VECTOR_WIDTH
 from ..features.measures import measure
+from ..features.shifts import Shifts
 from ..features.words import Words
 from ..passages import Passage
 from ..vocabulary import Keys, shorten
@@ -16,6 +18,7 @@ from ..vocabulary import Keys, shorten
 #: How many cues each group has. A sentence gets an embedding for each group, and one for all its words.
 CUE_GROUPS = (len(OPENING), len(CLOSING), len(FRAMING))
 BAGS = len(CUE_GROUPS) + 1
+_VECTOR_SCALE = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,16 @@ class SentenceInputs:
     lengths: Ints
 
     @classmethod
-    def of(cls, passages: Sequence[Passage]) -> SentenceInputs:
+    def of(cls, passages: Sequence[Passage], shifts: Shifts | None = None) -> SentenceInputs:
+        """With `shifts`, their measures and then the sentence vectors follow the other measures."""
         words = Words(passages)
         cues = hash_cues(words)
-        return cls(measure(words, cues), shorten(cues), shorten(words.hashes), words.stop - words.first, words.lengths)
+        measures = measure(words, cues)
+        if shifts:
+            measures = np.concatenate(
+                [measures, shifts.measures(), _VECTOR_SCALE * shifts.vectors], axis=1, dtype=np.float32
+            )
+        return cls(measures, shorten(cues), shorten(words.hashes), words.stop - words.first, words.lengths)
 
     @classmethod
     def join(cls, parts: Sequence[SentenceInputs]) -> SentenceInputs:
@@ -51,6 +60,11 @@ class SentenceInputs:
     def compact(self) -> SentenceInputs:
         """With the measures in half precision, for keeping a corpus in memory."""
         return SentenceInputs(self.measures.astype(np.float16), self.cues, self.words, self.word_counts, self.lengths)
+
+    @property
+    def sentence_vectors(self) -> NDArray[np.floating]:
+        """Those of the `Shifts`, if the inputs were made with any."""
+        return self.measures[:, -VECTOR_WIDTH:] / _VECTOR_SCALE
 
     def bags(self) -> list[tuple[Keys, Ints]]:
         """For each of the `BAGS`: its hashes in all the sentences, and how many each sentence has."""

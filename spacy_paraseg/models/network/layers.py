@@ -7,6 +7,7 @@ from typing import Any
 from thinc.api import (
     Dropout,
     Embed,
+    LayerNorm,
     Model,
     Relu,
     chain,
@@ -38,9 +39,10 @@ def make_embedder(vector_width: int, table_sizes: list[int]) -> Model[Lookups, F
 def make_encoder(input_width: int, width: int, depth: int) -> Model[Ragged, Ragged]:
     """Residual convolutions over the sentences of each passage. Each widens a sentence's view by one each way."""
     blocks: list[Model] = [
-        residual(chain(Dropout(), expand_window(1), with_array(Relu(width, 3 * width)))) for _ in range(depth)
+        residual(chain(with_array(LayerNorm(width)), Dropout(), expand_window(1), with_array(Relu(width, 3 * width))))
+        for _ in range(depth)
     ]
-    return chain(with_array(Relu(width, input_width)), *blocks)
+    return chain(with_array(Relu(width, input_width)), *blocks, with_array(LayerNorm(width)))
 
 
 def _select(index: int) -> Model:

@@ -1,6 +1,7 @@
 """The base of the models that read the sentence network, and the paragraph classifiers on it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,11 +9,12 @@ from scipy.special import logit
 
 from ...arrays import Floats
 from ...text.view import View
+from .. import storage
 from ..base import GapModel, LabelledView, State
 from ..passages import Passage, passages_to_learn, score_free_gaps
-from .inputs import SentenceInputs
 from .network import PARAGRAPH, SVM_MARGIN, SentenceNetwork
 from .training import UNKNOWN, TrainingExample, make_targets
+from .vocabulary import Vocabulary
 
 #: The log-odds for each unit of the SVM's margin, as Platt scaling on held-out text gives it.
 PLATT_SLOPE = 2.7
@@ -36,6 +38,13 @@ class NetworkModel[Scores](GapModel[Scores]):
     def __init__(self, network: SentenceNetwork) -> None:
         self.network = network
 
+    def begin_training(self) -> None:
+        """Called before `prepare`. A model that starts from nothing gets a new network, with the bundled lexicon."""
+        if not self.is_trained:
+            config = self.network.config
+            lexicon = storage.load_bundled("network").network.lexicon if config.word_vectors else None
+            self.network = SentenceNetwork(config, Vocabulary.empty(), lexicon)
+
     def prepare(self, example: LabelledView) -> list[TrainingExample]:
         """The network's inputs and targets for each passage of the example."""
         targets, prepared = make_targets(example), []
@@ -43,7 +52,7 @@ class NetworkModel[Scores](GapModel[Scores]):
             own = targets[passage.sentences].copy()
             # The first sentence has no gap before it.
             own[0] = UNKNOWN
-            prepared.append(TrainingExample(SentenceInputs.of([passage]).compact(), own, self.shift_measures(passage)))
+            prepared.append(TrainingExample(self.network.read([passage]).compact(), own))
         return prepared
 
     def initialize(self, examples: Sequence[TrainingExample], weights: Sequence[float]) -> None:
@@ -57,7 +66,7 @@ class NetworkModel[Scores](GapModel[Scores]):
         if self.is_trained:
             self.network = network.with_vocabulary(vocabulary)
         else:
-            self.network = SentenceNetwork(config, vocabulary)
+            self.network = SentenceNetwork(config, vocabulary, network.lexicon)
             self.network.initialize()
         self.is_trained = True
 
@@ -67,10 +76,6 @@ class NetworkModel[Scores](GapModel[Scores]):
         self.network, self.is_trained = other.network.with_config(self.network.config), True
         self.threshold_shift = other.threshold_shift
         return True
-
-    def shift_measures(self, passage: Passage) -> Any:
-        """What the topic heads read beside the encoder's output, or None if this model does not train them."""
-        return None
 
 
 class NetworkClassifier(NetworkModel[Floats], name="network classifier"):
@@ -86,12 +91,16 @@ class NetworkClassifier(NetworkModel[Floats], name="network classifier"):
     def output_weights(self) -> tuple[Floats, float]:
         """The weights and the bias that turn the encoder's features into log-odds."""
         column, scale = (SVM_MARGIN, PLATT_SLOPE) if self.is_svm else (PARAGRAPH, 1.0)
-        head: Any = self.network.paragraph_head
+        head: Any = self.network.heads
         return scale * head.get_param("W")[column].astype(np.float64), scale * float(head.get_param("b")[column])
 
     def _score_passages(self, passages: list[Passage]) -> Floats:
         weights, bias = self.output_weights()
         return self.network.encode(passages) @ weights + bias
+
+    def prepare(self, example: LabelledView) -> list[TrainingExample]:
+        """Only the paragraph head learns."""
+        return super().prepare(replace(example, topics=None))
 
     def initialize(self, examples: Sequence[TrainingExample], weights: Sequence[float]) -> None:
         is_adapting = self.is_trained

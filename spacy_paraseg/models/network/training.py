@@ -11,9 +11,9 @@ from scipy.special import expit
 from ...arrays import Floats, Matrix
 from ..base import LabelledView
 from .inputs import SentenceInputs
-from .network import DOCUMENT, PARAGRAPH, SECTION, SVM_MARGIN
+from .network import DOCUMENT, OUTPUTS, PARAGRAPH, SECTION, SVM_MARGIN
 
-#: Shaped (sentences, 4), as the network's outputs are: 1 for a boundary, 0 for none, and UNKNOWN.
+#: Shaped (sentences, OUTPUTS), as the network's outputs are: 1 for a boundary, 0 for none, and UNKNOWN.
 Targets = NDArray[np.int8]
 UNKNOWN = -1
 # A longer text with no sections marked may well have some.
@@ -26,22 +26,16 @@ class TrainingExample:
 
     inputs: SentenceInputs
     targets: Targets
-    #: The `Shifts` measures, if the topic heads are to learn.
-    shifts: NDArray[np.float16] | None = None
 
     @classmethod
     def join(cls, examples: Sequence[Self]) -> Self:
-        shifts = [example.shifts for example in examples if example.shifts is not None]
-        return cls(
-            SentenceInputs.join([example.inputs for example in examples]),
-            np.concatenate([example.targets for example in examples]),
-            np.concatenate(shifts) if shifts else None,
-        )
+        inputs = SentenceInputs.join([example.inputs for example in examples])
+        return cls(inputs, np.concatenate([example.targets for example in examples]))
 
 
 def make_targets(example: LabelledView) -> Targets:
     """The targets for each gap of a view. Those for a section and a document are known only at a paragraph break."""
-    targets = np.full((len(example.view.starts), 4), UNKNOWN, np.int8)
+    targets = np.full((len(example.view.starts), OUTPUTS), UNKNOWN, np.int8)
     breaks = example.breaks
     if topics := example.topics:
         starts = np.diff(topics.of_sentences, prepend=-1) > 0
@@ -60,9 +54,8 @@ def make_targets(example: LabelledView) -> Targets:
 def loss_and_gradient(outputs: Matrix | Floats, targets: Targets) -> tuple[float, Matrix]:
     """The mean log loss of the logistic outputs, and the gradient of the summed losses for every output.
 
-    The SVM's output has the squared hinge loss. `targets` may have more columns than `outputs`.
+    The SVM's output has the squared hinge loss.
     """
-    targets = targets[:, : outputs.shape[1]]
     is_known = targets != UNKNOWN
     gradient = expit(outputs) - targets
     signs = 2 * targets[:, SVM_MARGIN] - 1

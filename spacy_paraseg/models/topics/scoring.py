@@ -29,7 +29,7 @@ _NEGLIGIBLE = 0.05
 
 
 class TopicNetwork(Protocol):
-    def topic_logits(self, passages: Sequence[Passage], shifts: Matrix) -> Floats:
+    def topic_logits(self, passages: Sequence[Passage], shifts: Shifts) -> Floats:
         """Shaped (sentences, 3), as `Levels` takes them."""
 
 
@@ -49,7 +49,7 @@ class TopicScorer:
 
     def _score_passages(self, passages: list[Passage]) -> list[tuple[Floats, ...]]:
         shifts = Shifts(terms := Terms(passages), self.lexicon)
-        logits = self.network.topic_logits(passages, shifts.measures())
+        logits = self.network.topic_logits(passages, shifts)
         arrays = (logits, shifts.cohesion, EMISSION.scores(shifts.vectors, self.directions))
         return list(
             map(self._score_passage, passages, *(split_rows(array, terms.lengths) for array in arrays), strict=True)
