@@ -10,6 +10,7 @@ from ..decode.limit import Limit
 from ..decode.results import Segment
 from ..models.progress import progress
 from ..models.sample import Sample
+from ..models.topics.scores import TopicScores
 from ..text.outline import Outline
 from .hiding import weigh_by_hiding
 from .linear import is_linear, weigh_linear
@@ -87,10 +88,10 @@ def _change(*topics: Segment) -> str:
 def _weigh(splitter: Splitter, sample: Sample, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
     """Each gap's log-odds as the search has them, and their parts."""
     segmenter, view = splitter.segmenter, sample.view
-    own = log_odds(segmenter.scores([sample])[0])
-    if splitter.unit == "topics":
+    own = log_odds(scores := segmenter.scores([sample])[0])
+    if isinstance(scores, TopicScores):
         limit = Limit.of(view.clean.source, splitter.settings)
-        outline, totals = Outline.of(view, limit.allows if limit else None), own.copy()
+        outline, totals = Outline.of(view, limit.allows if limit else None, scores.is_conversation), own.copy()
         totals[outline.gaps] = outline.gather(own)
         layout = "the author's paragraphs and headings"
     else:

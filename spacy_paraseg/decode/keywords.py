@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..arrays import Floats, Hashes, Ints
-from ..text.marks import LOOP_REPEATS, NAME_LABEL
+from ..text.labels import outside_labels
+from ..text.marks import LOOP_REPEATS
 from ..text.tokens.tags import tag_class
 from ..text.tokens.tokens import Tokens
 from ..text.view import View
@@ -20,13 +21,6 @@ _NOUN = tag_class("名詞-普通名詞-一般", "名詞-普通名詞-サ変", "�
 _EMPTY = re.compile(r"[ぁ-ん]{1,2}|ところ|つもり|ふたり|みなさん|[^\u3400-\ud7ff\U00020000-\U0003ffff]|[\W\d_]+")
 _SUFFIX = tag_class("接尾辞-名詞的-一般", "接尾辞-名詞的-サ変")
 _OPENS, _CLOSES = _NOUN | _SUFFIX | tag_class("接頭辞"), _NOUN | _SUFFIX
-# An address, a speaker's or a field's name at the start of a line, or a short aside such as （拍手） or [音楽].
-_LABEL = re.compile(
-    rf"(?m)https?://[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|^{NAME_LABEL}(?!//)"
-    r"|[(（\[［〔][^()（）\[\]［］〔〕\n]{1,20}[)）\]］〕](?!\([!-~])"
-)
-# In writing, 【】 marks a heading. In captions it is one more way to write a sound tag.
-_SPOKEN_LABEL = re.compile(_LABEL.pattern + "|【[^【】\n]{1,20}】")
 _HONORIFIC = re.compile("(?<=..)(?:さん|くん|ちゃん|たち|氏|等)$")
 _MAX_CHARS, _MAX_COMPOUND_CHARS, _MAX_CANDIDATES = 30, 12, 100
 _TOPIC_BITS = 25
@@ -36,10 +30,7 @@ def find_keywords(view: View, starts: Ints, telling_power: Callable[[Hashes], Fl
     """For the topics that start at these clean offsets. `telling_power` is that of `TopicScores`."""
     text, tokens = view.clean.text, view.tokens
     nouns = _NOUN[tokens.tags].nonzero()[0]
-    if any(mark in text for mark in ":：@(（[［〔【"):
-        pattern = _SPOKEN_LABEL if view.hints.is_spoken else _LABEL
-        labels = np.array([edge for label in pattern.finditer(text) for edge in label.span()], np.int64)
-        nouns = nouns[labels.searchsorted(tokens.starts[nouns], side="right") % 2 == 0]
+    nouns = nouns[outside_labels(view, tokens.starts[nouns])]
     if (looped := _find_loops(view)).any():
         nouns = nouns[~looped[view.starts.searchsorted(tokens.starts[nouns], side="right") - 1]]
     nouns, topics, counts = _rank(tokens, nouns, starts, telling_power)

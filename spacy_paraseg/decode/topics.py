@@ -27,7 +27,7 @@ def find_topics(
     if not len(view.starts):
         return []
     limit = Limit.of(view.clean.source, settings)
-    outline = Outline.of(view, limit.allows if limit else None)
+    outline = Outline.of(view, limit.allows if limit else None, scores.is_conversation)
     starts = view.clean.to_source(view.starts[outline.gaps])
     log_odds = outline.gather(scores.log_odds)
     if scores.gains is None:

@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints
 from .hints import Kind
 from .layout.headings import classify
 from .layout.line_breaks import Role
-from .marks import is_finished
+from .marks import HEADING, is_finished
 from .view import View
 
 # A paragraph is a wall of text if it is nearly all of the text, within these bounds.
@@ -32,12 +32,12 @@ class Outline:
     catchments: Ints
 
     @classmethod
-    def of(cls, view: View, fits: Callable[[int, int], bool] | None) -> Outline:
+    def of(cls, view: View, fits: Callable[[int, int], bool] | None, is_conversation: bool = False) -> Outline:
         """A paragraph, with any headings over it, is opened only if its source range is not one that `fits`."""
-        if not view.forced[1:].any():
+        if not view.forced[1:].any() or (is_conversation and view.hints.is_spoken):
             gaps = np.arange(len(view.starts))
             return cls(gaps, np.zeros(len(gaps)), gaps)
-        evidence = _evidence(view)
+        evidence = _evidence(view, is_conversation)
         is_open = evidence > _IN_PARAGRAPH
         if fits:
             starts = view.clean.to_source(view.starts[is_open]).tolist()
@@ -54,7 +54,7 @@ class Outline:
         return np.maximum.reduceat(log_odds, self.catchments) + self.evidence
 
 
-def _evidence(view: View) -> Floats:
+def _evidence(view: View, is_conversation: bool) -> Floats:
     firsts = np.flatnonzero(view.forced)
     edges = np.append(view.starts[firsts], len(view.clean.text))
     paragraphs = [view.clean.text[start:end].rstrip() for start, end in pairwise(edges.tolist())]
@@ -63,6 +63,9 @@ def _evidence(view: View) -> Floats:
         kinds = np.array([view.hints.block_at(at).kind for at in view.clean.to_source(edges[:-1]).tolist()])
     elif view.hints.is_spoken:
         kinds = np.array([Kind.PROSE] * len(paragraphs))
+    elif is_conversation:
+        # A short line with no full stop is a turn, not a heading or an item.
+        kinds = np.array([Kind.HEADING if HEADING.match(text) else Kind.PROSE for text in paragraphs])
     else:
         kinds = np.array(classify(paragraphs, after_blank.tolist()))
     is_heading = kinds == Kind.HEADING

@@ -21,6 +21,7 @@ from ..hmm.first_guess import STRETCH_SENTENCES
 from ..sample import Sample, TrueTopics
 from .announcements import find_announcements
 from .cohesion import cohesion_alone, forgetting, state_recall
+from .conversation import is_conversation, score_conversation
 from .levels import Levels
 from .lexicon import Lexicon
 from .scores import STATE_WORDS, TopicModel, TopicScores
@@ -88,6 +89,10 @@ def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScor
     # The weights know only Japanese, in which about a quarter of the words are particles.
     if len(tags) >= _ENOUGH_WORDS and PARTICLE[tags].mean() < _FEWEST_PARTICLES:
         return cohesion_alone(sample), None
+    if is_conversation(view := sample.view):
+        runs = (Shifts(Terms.of(view, read), lexicon).meanings[own] for read, own in sample.runs())
+        fits = np.concatenate([_EMISSION.scores(meanings, directions) for meanings in runs])
+        return replace(score_conversation(view, lexicon), states=fits), None
     log_odds, cohesion, states = [], [], []
     for read, own in sample.runs():
         run = _Run.of(sample, read, lexicon)

@@ -24,6 +24,8 @@ class TopicScores:
     states: Floats | None = None
     #: How much each of some terms says about a subject, going by the language at large.
     telling_power: Callable[[Hashes], Floats] | None = None
+    #: Whether the text was scored as conversation, whose lines are turns.
+    is_conversation: bool = False
 
 
 TopicModel = Model[Any, TopicScores]
