@@ -14,6 +14,7 @@ from .tokens.tags import PARTICLE, tag_class
 from .view import View
 
 _COMMA = re.compile(rf"(?<!\d)[{COMMAS}]|[{COMMAS}](?!\d)")
+_STRANDS_PUNCTUATION = re.compile(rf"[{re.escape(NEVER_FIRST)}]|(?<=[{re.escape(OPENERS)}]).")
 _POLITE_ENDING = re.compile(POLITE_ENDING)
 _BOUND = tag_class("助詞", "助動詞", "接尾辞", "動詞-非自立可能", "補助記号-一般")
 
@@ -52,6 +53,8 @@ def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> 
         kinds[view.clean.to_source(np.array(offsets, np.int64))] = kind
     for start, end in view.hints.protected:
         kinds[start + 1 : end] = np.maximum(kinds[start + 1 : end], Cut.WORD)
+    stranding = [place.start() for place in _STRANDS_PUNCTUATION.finditer(text)]
+    kinds[view.clean.to_source(np.array(stranding, np.int64))] = Cut.BEFORE_PUNCTUATION
     for start, end in ranges:
         _demote(source[start:end], kinds[start:end])
     kinds[view.clean.to_source(np.array(view.clean.line_starts(Role.BLOCK), np.int64))] = Cut.LINE_END
@@ -61,10 +64,8 @@ def rank_cuts(view: View, ranges: list[tuple[int, int]], edges: Ints | None) -> 
 
 
 def _demote(text: str, kinds: NDArray[np.int8]) -> None:
-    """Lower the rank of the cuts that would strand punctuation or split a grapheme."""
+    """Lower the rank of the cuts that split a grapheme, and rule out those at whitespace."""
     characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<U1")
-    kinds[np.isin(characters, list(NEVER_FIRST))] = Cut.BEFORE_PUNCTUATION
-    kinds[1:][np.isin(characters[:-1], list(OPENERS))] = Cut.BEFORE_PUNCTUATION
     inside = np.ones(len(text), bool)
     inside[[grapheme.start() for grapheme in GRAPHEME.finditer(text)]] = False
     kinds[inside] = Cut.INSIDE_GRAPHEME

@@ -75,7 +75,7 @@ def find_invisible_prefixes(text: str, *, keep_lines: bool = False) -> dict[int,
 
 
 def _invisible_runs(text: str, keep_lines: bool) -> Iterator[Replacement]:
-    kept = set()
+    kept: set[int] = set()
     for margin in _LINE_MARGIN.finditer(text) if keep_lines else ():
         if not _VISIBLE.match(text, margin.end()):
             kept.update(range(*margin.span()))

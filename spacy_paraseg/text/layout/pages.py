@@ -86,7 +86,7 @@ def _find_numbered_titles(lines: Sequence[Line], page_breaks: list[int]) -> dict
             if title and len(number[0]) <= _MAX_DIGITS:
                 lines_by_title[title][i] = int(number[0])
     beside_page_breaks = {i + step for i in page_breaks for step in (-1, 0)}
-    found = {}
+    found: dict[int, bool] = {}
     for numbers in lines_by_title.values():
         if len(numbers) < 2:
             continue

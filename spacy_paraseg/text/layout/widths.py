@@ -63,7 +63,8 @@ def find_full_lines(lines: Sequence[Line]) -> Flags:
         return candidates
 
     splits = np.zeros_like(unfinished)
-    splits[candidates] = [splits_phrase(lines[i].printed, lines[i + 1].printed) for i in np.flatnonzero(candidates)]
+    for i in np.flatnonzero(candidates).tolist():
+        splits[i] = splits_phrase(lines[i].printed, lines[i + 1].printed)
     has_stop = np.array([bool(_INNER_STOP.search(line.text)) for line in lines[:-1]])
     ends_sentence = np.append(has_stop | ~unfinished, lines[-1].is_finished)
     features = _Features(

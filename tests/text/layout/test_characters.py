@@ -119,3 +119,7 @@ def test_a_language_with_no_tagger(wall):
     nlp.add_pipe("para_maxent", config={"count": 9})
     doc = nlp("It rained. \u200b We stayed in. \u200b")
     assert [visible(span.text) for span in doc._.paragraphs] == ["Itrained.", "Westayedin."]
+
+
+def test_a_cut_strands_no_bracket_across_an_invisible_character(pieces):
+    assert pieces("係員は「\u200b少しお待ちください」と言った。", max_chars=6)[0] == "係員は"
