@@ -20,6 +20,8 @@ class Block(NamedTuple):
     #: It runs from here to the next block.
     start: int
     kind: Kind
+    #: Whether it starts inside one of the author's paragraphs, as a formula with no blank line above it does.
+    is_in_paragraph: bool = False
 
 
 @dataclass(frozen=True)

@@ -133,7 +133,7 @@ def _with_dialect_blocks(text: str, blocks: list[Block]) -> list[Block]:
     ]
     starts = [*outside([block.start for block in blocks], found), *(end for _, end in found)]
     kinds = {start: block_at(blocks, start).kind for start in starts} | {start: Kind.ITEM for start, _ in found}
-    return [Block(start, kind) for start, kind in sorted(kinds.items())]
+    return [Block(start, kind, block_at(blocks, start).start < start) for start, kind in sorted(kinds.items())]
 
 
 def _inline_spans(prose: str, env: dict[str, Any]) -> Iterator[Range]:

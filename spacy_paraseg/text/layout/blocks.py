@@ -25,13 +25,15 @@ def find_block_line_breaks(text: str, hints: Hints, line_breaks: str) -> list[Li
             role = Role.BLOCK
         else:
             role = Role.BREAK
-        breaks.append(LineBreak(above.end, below.start, role, _separator(above, below, role)))
+        is_sure = below.start in unprotected and (first is second or not second.is_in_paragraph)
+        breaks.append(LineBreak(above.end, below.start, role, _separator(above, below, role), is_sure))
     return breaks
 
 
 def _is_deliberate(text: str, above: Line, below: Line) -> bool:
     """Whether a line break in prose is a hard one, or the next line starts as a new paragraph does."""
-    is_hard = above.text.endswith(("\\", "<br>", "<br/>", "<br />")) or text.startswith("  ", above.end)
+    space = text[above.end : below.start]
+    is_hard = above.text.endswith(("\\", "<br>", "<br/>", "<br />")) or "  \n" in space or "  \r" in space
     return is_hard or "\u3000" in below.indent or (above.is_finished and below.is_marked)
 
 

@@ -74,8 +74,9 @@ class CleanText:
         return [0, *self.line_starts(Role.BREAK)]
 
     def sure_breaks(self) -> list[int]:
-        """The author's breaks, less those in wrapped text that follow a full line, and so may be chance."""
-        breaks = self.line_starts(Role.BREAK)
+        """The author's breaks, less those that markup forces, and those after a full line of wrapped text."""
+        lines = zip(self.line_breaks, self._line_starts, strict=True) if self.line_breaks else ()
+        breaks = [at for above, at in lines if above.role is Role.BREAK and above.is_sure]
         if not breaks or not (wraps := self.line_starts(Role.WRAP)):
             return breaks
         length_above = {end: end - start for start, end in pairwise([0, *self._line_starts])}

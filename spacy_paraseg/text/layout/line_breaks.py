@@ -39,6 +39,8 @@ class LineBreak(NamedTuple):
     end: int
     role: Role
     separator: str
+    #: False for a break that markup forces inside one of the author's paragraphs.
+    is_sure: bool = True
 
 
 def find_line_breaks(text: str, line_breaks: str) -> list[LineBreak]:

@@ -24,6 +24,11 @@ BLOCKS = [
 ]
 
 
+def rendered(markdown):
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
+    return "".join(html.replace("</p>\n<p>", "").split())
+
+
 def test_only_prose_is_divided(pieces):
     text = f"## 準備\n道具をそろえる。台を拭く。\n\n{LIST}\n\n{TABLE}\n"
     assert pieces(text, format="markdown", count=99) == ["## 準備", "道具をそろえる。", "台を拭く。", LIST, TABLE]
@@ -130,6 +135,15 @@ def test_a_dialects_block_is_whole_and_the_prose_around_it_is_divided(pieces, bl
     assert written == newline.join(["朝だ。", "", "昼だ。", block, "夜だ。", "", "寝る。", ""])
 
 
+@pytest.mark.parametrize("inner", ["$$\nx = 1\n$$", "!!! note\n    雨だ。", '<img src="a.png">', "[label]: /a"])
+def test_markup_inside_a_wall_is_not_taken_for_the_authors_paragraphing(wall, inner):
+    text = f"{wall}\n{inner}\n{wall}\n"
+    written = render(text, format="markdown", to="markdown")
+    above, below = written.split(f"。\n{inner}")
+    assert min(above.count("\n\n"), below.count("\n\n")) >= 1
+    assert rendered(written) == rendered(text)
+
+
 def test_a_footnote_or_a_definition_keeps_its_later_lines(pieces):
     for note in ("[^1]: 雨だ。\n雪だ。風だ。", ": 雨だ。雪だ。\n風だ。"):
         assert pieces(f"朝だ。\n{note}", format="markdown", count=99) == ["朝だ。", note]
@@ -161,9 +175,5 @@ LINE_ENDS = ["\n", "\n", "\n", "  \n", "\\\n", "\n\n", "\r\n"]
     st.sampled_from([{"count": 99}, {"count": 99, "style": "indent"}, {"max_chars": 3}, {"max_chars": 9}]),
 )
 def test_markdown_renders_as_before_but_for_new_paragraphs(parts, options):
-    def shown(markdown):
-        html = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
-        return "".join(html.replace("</p>\n<p>", "").split())
-
     text = "\n" + "".join(parts) + "\n"
-    assert shown(render(text, format="markdown", to="markdown", **options)) == shown(text)
+    assert rendered(render(text, format="markdown", to="markdown", **options)) == rendered(text)
