@@ -102,7 +102,7 @@ class CleanText:
         from OCR. A page number stays as it stood.
         """
         changes = self._all_changes if join else self._spaces_for_stops
-        pieces = []
+        pieces: list[str] = []
         for change in changes[bisect_left(changes, (start,)) : bisect_left(changes, (end,))]:
             is_insertion_at_start = not pieces and change.end == start
             if start <= change.start and change.end <= end and not is_insertion_at_start:
