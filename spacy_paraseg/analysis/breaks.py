@@ -9,6 +9,7 @@ from ..decode.limit import Limit
 from ..decode.results import Segment
 from ..models.network.model import NetworkClassifier
 from ..models.progress import progress
+from ..models.topics.scores import TopicScores
 from ..splitter import ModelName, Splitter
 from ..text.outline import Outline
 from ..text.view import View
@@ -88,10 +89,10 @@ def _change(*topics: Segment) -> str:
 def _weigh(splitter: Splitter, view: View, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
     """Each gap's log-odds as the search has them, and their parts."""
     model = splitter.engine.model
-    own = log_odds(splitter.engine.score([view])[0])
-    if splitter.unit == "topics":
+    own = log_odds(scores := splitter.engine.score([view])[0])
+    if isinstance(scores, TopicScores):
         limit = Limit.of(view.clean.source, splitter.engine.settings)
-        outline, totals = Outline.of(view, limit.allows if limit else None), own.copy()
+        outline, totals = Outline.of(view, limit.allows if limit else None, scores.is_conversation), own.copy()
         totals[outline.gaps] = outline.gather(own)
         layout = "the author's paragraphs and headings"
     else:

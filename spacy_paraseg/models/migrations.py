@@ -139,6 +139,7 @@ class Format1TopicModel(TopicModel, name="format 1 topics"):
             length_weight=0.2,
             prior_threshold=0.4,
             prior_gaps=1.5,
+            detects_conversation=False,
         )
         lexicon = Lexicon(*(parameters[name] for name in Lexicon._fields))
         return TopicScorer(self, lexicon, parameters["directions"], calibration).score(views)

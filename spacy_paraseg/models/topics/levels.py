@@ -30,6 +30,8 @@ class Calibration:
     #: The threshold for a section in a text with no strong gap, and how many gaps that prior counts for.
     prior_threshold: float = 0.4
     prior_gaps: float = 1.5
+    #: Whether conversation is scored in its own way, without the network.
+    detects_conversation: bool = True
 
 
 class Levels:

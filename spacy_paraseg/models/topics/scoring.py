@@ -1,7 +1,7 @@
 """How the default method scores a text: the network's cues and, in a collection, lexical cohesion and the states."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -13,9 +13,10 @@ from ..features.cohesion import boundary_log_likelihood_ratios, state_history_ga
 from ..features.lexicon import Lexicon
 from ..features.shifts import Shifts
 from ..features.terms import Terms
-from ..passages import Passage, map_passages
+from ..passages import Passage, map_passages, passages_to_score
 from .announcements import find_announcements
 from .baselines import cohesion
+from .conversation import is_conversation, score_conversation
 from .levels import Calibration, Levels
 from .scores import TopicScores
 from .states import EMISSION
@@ -42,10 +43,19 @@ class TopicScorer:
     calibration: Calibration
 
     def score(self, views: Sequence[View]) -> list[TopicScores]:
-        """The weights know only Japanese, so any other text is scored by cohesion alone."""
-        known = list(map(_is_japanese, views))
-        parts = iter(map_passages(self._score_passages, [v for v, ok in zip(views, known, strict=True) if ok]))
-        return [self._join(next(parts)) if ok else cohesion(view) for view, ok in zip(views, known, strict=True)]
+        special = list(map(self._score_without_network, views))
+        prose = [view for view, scores in zip(views, special, strict=True) if scores is None]
+        parts = iter(map_passages(self._score_passages, prose))
+        return [scores or self._join(next(parts)) for scores in special]
+
+    def _score_without_network(self, view: View) -> TopicScores | None:
+        """The network knows only Japanese prose. None for that."""
+        if not _is_japanese(view):
+            return cohesion(view)
+        if not (self.calibration.detects_conversation and is_conversation(view)):
+            return None
+        vectors = np.concatenate([Shifts(Terms([p]), self.lexicon).vectors[p.scored] for p in passages_to_score(view)])
+        return replace(score_conversation(view, self.lexicon), states=EMISSION.scores(vectors, self.directions))
 
     def _score_passages(self, passages: list[Passage]) -> list[tuple[Floats, ...]]:
         shifts = Shifts(terms := Terms(passages), self.lexicon)

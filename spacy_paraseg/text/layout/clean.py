@@ -74,8 +74,9 @@ class CleanText:
         return [0, *self.line_starts(Role.BREAK)]
 
     def sure_breaks(self) -> list[int]:
-        """The author's breaks, less those in wrapped text that follow a full line, and so may be chance."""
-        breaks = self.line_starts(Role.BREAK)
+        """The author's breaks, less those that markup forces, and those after a full line of wrapped text."""
+        lines = zip(self.line_breaks, self._line_starts, strict=True) if self.line_breaks else ()
+        breaks = [at for above, at in lines if above.role is Role.BREAK and above.is_sure]
         if not breaks or not (wraps := self.line_starts(Role.WRAP)):
             return breaks
         length_above = {end: end - start for start, end in pairwise([0, *self._line_starts])}
@@ -101,7 +102,7 @@ class CleanText:
         from OCR. A page number stays as it stood.
         """
         changes = self._all_changes if join else self._spaces_for_stops
-        pieces = []
+        pieces: list[str] = []
         for change in changes[bisect_left(changes, (start,)) : bisect_left(changes, (end,))]:
             is_insertion_at_start = not pieces and change.end == start
             if start <= change.start and change.end <= end and not is_insertion_at_start:
