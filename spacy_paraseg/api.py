@@ -59,7 +59,7 @@ def split_many(
 
 
 def _segments(division: Division, unit: str) -> list[Segment]:
-    """The topics, or else the paragraphs with the state and keywords of any topic that they lie in."""
+    """Return the topics if `unit` asks for them, or else the paragraphs, each with its topic's state and keywords."""
     if not (topics := division.topics):
         return division.paragraphs
     if unit == "topics":
@@ -72,9 +72,10 @@ def _segments(division: Division, unit: str) -> list[Segment]:
 
 
 def render(text: str, *, to: str = "html", style: str | None = None, format: str = "text", **options: Any) -> str:
-    """What the command writes: `html`, which Jupyter shows in place, `text` or `markdown`.
+    """Divide a text, and return it as the command would write it.
 
-    The other arguments are those of `split`.
+    `to` is `html`, which Jupyter shows in place, `text` or `markdown`. `style` is how text marks a paragraph: `blank`
+    for a blank line, or `indent`. The other arguments are those of `split`.
     """
     for name, value, known in (("to", to, ("html", "text", "markdown")), ("style", style, (None, "blank", "indent"))):
         if value not in known:
@@ -84,7 +85,10 @@ def render(text: str, *, to: str = "html", style: str | None = None, format: str
 
 
 def load(model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any) -> Language:
-    """A new pipeline for a model, with the arguments of `split`. A bundled model gets our tokenizer and no parser."""
+    """Return a new spaCy pipeline for a model. The arguments are those of `split`.
+
+    A bundled model gets our tokenizer and no parser.
+    """
     topic_config = {} if method is None else {"method": method}
     if model in MODELS:
         nlp = lean_pipeline()

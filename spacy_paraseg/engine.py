@@ -28,7 +28,7 @@ class Engine:
 
     @classmethod
     def bundled(cls, kind: str, method: str | None = None) -> Engine:
-        """With the default settings. `kind` is one of `settings.MODELS`, and `method` is for hmm."""
+        """Return a bundled model with the default settings. `kind` is one of `settings.MODELS`; `method` is for hmm."""
         return cls(bundled_model(kind, method), Settings(), TOPIC_PRIOR if kind == "hmm" else Prior())
 
     @property
@@ -41,9 +41,11 @@ class Engine:
         return self.prior.leaning(self.model.threshold_shift)
 
     def overridden(self, **settings: Any) -> Engine:
+        """Return an engine with the same model, and with these settings changed."""
         return replace(self, settings=self.settings.overridden(**settings)) if settings else self
 
     def check_trained(self) -> None:
+        """Raise a `ValueError`, which says how to train it, if the model has no weights."""
         if self.model.is_trained:
             return
         if isinstance(self.model, TopicModel):
@@ -55,7 +57,7 @@ class Engine:
         raise ValueError("this model has no weights: the bundled ones fit the default config only, so train it first")
 
     def score(self, views: Sequence[View]) -> list[Any]:
-        """The model's scores for each view, in one pass."""
+        """Score the views in one pass. Each gets log-odds, shaped (sentences,), or from a topic model `TopicScores`."""
         self.check_trained()
         empty = TopicScores(np.zeros(0)) if self.finds_topics else np.zeros(0)
         scores = iter(self.model.score([view for view in views if len(view.starts)]))

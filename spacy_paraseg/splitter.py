@@ -27,19 +27,22 @@ ModelName = str | os.PathLike[str]
 #: A document's content, and the name of its format.
 Source = tuple[str | bytes, str]
 
-# A text costs as much as this many characters, whatever its length.
+# A batch closes at so many characters. Each text counts for some more than it has, so that empty ones fill it too.
 _BATCH_CHARS, _TEXT_CHARS = 50_000, 50
 # Threads that start together must not each load the model.
 _loading = threading.Lock()
 
 
 class _Stage(NamedTuple):
+    """One model's part in dividing texts: its engine, and its way of making views."""
+
     engine: Engine
     #: For a model that needs earlier components, or is not for Japanese: its pipeline and its component.
     nlp: Language | None = None
     component: Segmenter | None = None
 
     def view(self, readings: Sequence[Reading]) -> list[View]:
+        """Return a view of each text: directly or, if the stage has a pipeline, by way of a Doc."""
         line_breaks = self.engine.settings.line_breaks
         if self.nlp is None or self.component is None:
             return find_sentence_ends([make_view(r.text, line_breaks=line_breaks, hints=r.hints) for r in readings])
@@ -49,7 +52,10 @@ class _Stage(NamedTuple):
 
 
 class Splitter:
-    """Takes the arguments of `split`. It builds no Doc unless the model needs one, and is safe under threads."""
+    """Divides texts with one model and one set of settings.
+
+    It takes the arguments of `split`, builds no Doc unless the model needs one, and is safe under threads.
+    """
 
     def __init__(
         self, model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any
@@ -67,14 +73,15 @@ class Splitter:
 
     @property
     def unit(self) -> str:
-        """What the model itself returns."""
+        """What the chosen model divides a text into: `paragraphs` or `topics`."""
         return "topics" if self.engine.finds_topics else "paragraphs"
 
     def view(self, text: str) -> View:
-        """What the model sees of a plain text."""
+        """Return the view that the model would score for a plain text."""
         return self._stage.view([Reading(text)])[0]
 
     def divide(self, content: str | bytes, format: str = "text") -> Division:
+        """Return the division of one document, whose `content` is in the named `format`."""
         return self._divide_batch([(readers.read(content, format), format)])[0]
 
     def divide_many(self, sources: Iterable[Source]) -> Iterator[Division]:
@@ -95,6 +102,7 @@ class Splitter:
         if stage := self._topic_stage:
             line_breaks = {stage.engine.settings.line_breaks, self.engine.settings.line_breaks}
             if len(line_breaks) == 1 and stage.nlp is self._stage.nlp is None:
+                # Both models read the same views, whose cache lets them share the network's output.
                 topic_views = views = [replace(view, cache={}) for view in views]
             else:
                 topic_views = stage.view(readings)
@@ -113,7 +121,10 @@ def _with_source(division: Division, reading: Reading, format: str) -> Division:
 
 @lru_cache(maxsize=8)
 def _load_stages(model: str, topics: bool, method: str | None, saved_at: int | None) -> tuple[_Stage, _Stage | None]:
-    """The stage that the settings govern, and any other for topics. `saved_at` is only a key of the cache."""
+    """Load the stage that the settings govern, and the stage for topics if that is another one.
+
+    `saved_at` is only a key of the cache, so that a pipeline that was saved again is loaded again.
+    """
     topic_stage = None
     if model in MODELS:
         stage = _Stage(Engine.bundled(model, method))
@@ -131,6 +142,7 @@ def _load_stages(model: str, topics: bool, method: str | None, saved_at: int | N
 
 
 def _stage_of(nlp: Language, component: Segmenter) -> _Stage:
+    """Return a component's stage, which keeps the pipeline only if its views need a Doc."""
     if component.needs_earlier_components or nlp.lang != "ja":
         return _Stage(component.engine, nlp, component)
     return _Stage(component.engine)

@@ -1,1 +1,1 @@
-"""How likely is a break at each gap? A model only scores."""
+"""The models. Each gives a score to every gap between sentences, and leaves the choice of breaks to the decoder."""

@@ -18,6 +18,8 @@ FROM_SCRATCH = "train it from scratch instead, with --from-scratch or start = nu
 
 
 class GoldTopics(NamedTuple):
+    """The true topics of a view."""
+
     #: Each sentence's topic, counted from 0.
     of_sentences: Ints
     #: Each topic's label, or "".
@@ -29,7 +31,10 @@ class GoldTopics(NamedTuple):
 
     @classmethod
     def of(cls, view: View, starts: Sequence[int], labels: Sequence[str], *flags: bool) -> Self:
-        """Take them from their source offsets. One that starts inside a sentence moves to the nearer end of it."""
+        """Build them from the topics' source offsets. One that starts inside a sentence moves to its nearer end.
+
+        `flags` are `unrelated` and `from_sectioned`.
+        """
         edges = view.clean.to_source(np.append(view.starts, len(view.clean.text)))
         middles = (edges[:-1] + edges[1:]) / 2
         return cls(np.searchsorted(starts[1:], middles), labels, *flags)
@@ -64,14 +69,16 @@ class Saveable(ABC):
             cls._name, Saveable._classes[name] = name, cls
 
     @abstractmethod
-    def to_state(self) -> State: ...
+    def to_state(self) -> State:
+        """Return the settings and weights."""
 
     @classmethod
     @abstractmethod
-    def from_state(cls, state: State) -> Self: ...
+    def from_state(cls, state: State) -> Self:
+        """Build an object from what `to_state` returned."""
 
     def save(self) -> State:
-        """The state, with the name of the class."""
+        """Return `to_state`, with the name by which `restore` finds the class."""
         return {"type": self._name, **self.to_state()}
 
     @staticmethod

@@ -29,7 +29,10 @@ _MEAN_LAYER, _MEAN_RADIUS = 2, 32
 
 
 def from_format_1(saved: State, index: int = 0) -> State:
-    """Today's state for a model that was saved as a tree of thinc nodes. `index` is the node at its root."""
+    """Convert a model that was saved as a tree of thinc nodes to the current state. An untrained one gives `{}`.
+
+    `index` is the node at the model's root.
+    """
     attrs = {name: srsly.msgpack_loads(value) for name, value in saved["attrs"][index].items()}
     params = {name: value for name, value in saved["params"][index].items() if value is not None}
     if not attrs["trained"]:
@@ -68,7 +71,7 @@ def make_format_1_network(
     dropout: float = 0,
     word_dropout: float = 0,
 ) -> Format1Network:
-    """What a saved pipeline's config names. The settings were for training, and the weights come from its file."""
+    """The architecture in 0.1.0's configs. Its settings are ignored, since the file has the weights."""
     return Format1Network({})
 
 
@@ -81,6 +84,7 @@ class Format1Network(Saveable, name="format 1 network"):
         self.weights = weights
 
     def features(self, passages: Sequence[Passage], shifts: Shifts | None = None) -> Floats:
+        """Return the features of each gap, shaped (sentences, width). The topic model's network also reads `shifts`."""
         if not (weights := self.weights):
             raise ValueError(_NO_TRAINING)
         inputs, sums = SentenceInputs.of(passages), []

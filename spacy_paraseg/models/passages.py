@@ -34,6 +34,7 @@ class Passage:
 
     @classmethod
     def of(cls, view: View, sentences: slice = slice(None), scored: slice = slice(None)) -> Passage:
+        """Cut a passage out of a view: by default, all of it."""
         first, stop, _ = sentences.indices(len(view.starts))
         sentences = slice(first, stop)
         if stop - first == len(view.starts) and not view.starts[0]:

@@ -10,7 +10,7 @@ from .bundled import bundled_model
 
 
 def find_sentence_ends(views: Sequence[View]) -> list[View]:
-    """The views, each with the sentence ends that its rules could not find. All are scored in one pass."""
+    """Return the views, each with the sentence ends added that its rules could not find. All are scored in one pass."""
     if not (clause_views := [view.clause_view() for view in views if view.unmarked]):
         return list(views)
     scores = iter(_model().score(clause_views))

@@ -19,7 +19,10 @@ _WEIGHTS = files(__package__) / "weights"
 
 
 def dump(model: GapModel[Any], *, quantize: bool = False) -> bytes:
-    """With `quantize`, as for the bundled weights, a network's embedding tables take a byte for each number."""
+    """Return the model's saved form, with its format version and a checksum.
+
+    With `quantize`, as for the bundled weights, a network's embedding tables take one byte for each number.
+    """
     state = model.save() if model.is_trained else {}
     if quantize:
         state["network"]["weights"] = list(map(_quantize, state["network"]["weights"]))
@@ -30,7 +33,10 @@ def dump(model: GapModel[Any], *, quantize: bool = False) -> bytes:
 
 
 def load(data: bytes) -> Any:
-    """The model that this release or an earlier one saved, or None if it was saved untrained."""
+    """Return the model that this release or an earlier one saved, or None if it was saved untrained.
+
+    Raises a `ValueError` if the data is damaged or from a newer release.
+    """
     try:
         saved = srsly.msgpack_loads(data)
         if (version := saved["format"]) <= FORMAT_VERSION:
@@ -54,12 +60,12 @@ def _restore(state: State) -> GapModel[Any]:
 
 
 def load_bundled(name: str) -> Any:
-    """`network`, which serves maxent, svm and hmm; `sentences`; or `bert`."""
+    """Load a new copy of a model in the wheel: `network`, which serves maxent, svm and hmm; `sentences`; or `bert`."""
     return load((_WEIGHTS / f"{name}.msgpack").read_bytes())
 
 
 def notices() -> dict[str, bytes]:
-    """The credit and the licence that must travel with weights, which may derive from others' work."""
+    """Return, by file name, the credit and licence to save with a component whose weights derive from others' work."""
     return {name: (_WEIGHTS / name).read_bytes() for name in ("NOTICE.txt", "Apache-2.0.txt")}
 
 

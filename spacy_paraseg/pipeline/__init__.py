@@ -1,1 +1,1 @@
-"""How does it reach the Doc? The tokenizer, the components, their factories and the attributes."""
+"""The spaCy side: the tokenizer, the components, their factories and the extension attributes."""

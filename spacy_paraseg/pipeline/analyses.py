@@ -11,7 +11,7 @@ from ..text.view import View
 
 @dataclass(slots=True)
 class Analysis:
-    """It depends on the text alone, which never changes. It is not saved with the Doc, and goes when the Doc does."""
+    """A cache of what follows from a Doc's text alone. It is not saved with the Doc, and is freed with it."""
 
     text: str
     #: As `tokenize` gives them.
@@ -25,6 +25,7 @@ ANALYSES: WeakKeyDictionary[Doc, Analysis] = WeakKeyDictionary()
 
 
 def analysis_of(doc: Doc) -> Analysis:
+    """Return the Doc's cached analysis, which starts with only its text."""
     if (analysis := ANALYSES.get(doc)) is None:
         analysis = ANALYSES[doc] = Analysis(doc.text)
     return analysis

@@ -41,6 +41,7 @@ def annotate_topics(doc: Doc, view: View, scores: TopicScores, engine: Engine) -
 
 
 def _write_paragraphs(words: DocWords, division: Division, attrs: dict[str, bool]) -> None:
+    """Write the paragraphs and sentences, and set the tokens' sentence starts if no other component has."""
     doc, view = words.doc, division.view
     paragraphs = words.spans([paragraph.start for paragraph in division.paragraphs])
     doc.spans[PARAGRAPHS] = SpanGroup(doc, name=PARAGRAPHS, attrs=attrs, spans=paragraphs)

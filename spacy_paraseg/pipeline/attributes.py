@@ -17,6 +17,7 @@ _START = attrgetter("start")
 
 
 def set_extensions() -> None:
+    """Register the `._.` attributes. It is safe to call again."""
     for name in (PARAGRAPHS, SENTENCES, TOPICS):
         Doc.set_extension(name, getter=partial(_group, name), force=True)
     Doc.set_extension("topic_states", getter=_topic_states, force=True)
@@ -56,11 +57,13 @@ def _keywords(span: Span) -> list[str]:
 
 
 def _topic_of(span: Span) -> Span | None:
+    """Return the topic in which the span's first word lies, or None if the Doc has no topics."""
     topics = span.doc.spans.get(TOPICS, ())
     return topics[max(bisect_right(topics, _first_word(span), key=_START) - 1, 0)] if topics else None
 
 
 def _first_word(span: Span) -> int:
+    """Return the index of the span's first token that is not whitespace."""
     return next((token.i for token in span if not token.is_space), span.start)
 
 

@@ -43,7 +43,11 @@ Prediction = tuple[View, Any]
 
 
 class Segmenter(TrainablePipe):
-    """Divides a Doc into paragraphs. `kind` is one of `settings.MODELS`, and `sentences` is `mended` or `doc`."""
+    """Divides a Doc into paragraphs.
+
+    `kind` is one of `settings.MODELS`. `sentences` is `mended` to find sentences by our own rules, or `doc` to take the
+    Doc's as given.
+    """
 
     #: What the names of its scores start with.
     score_prefix = "para"
@@ -62,24 +66,30 @@ class Segmenter(TrainablePipe):
 
     @property
     def needs_earlier_components(self) -> bool:
+        """Whether it reads the sentences or the parse that other components set."""
         return self.sentences == "doc" or self.engine.model.reads_annotations
 
     def view(self, docs: Sequence[Doc], line_breaks: str | None = None, hints: list[Hints] | None = None) -> list[View]:
-        """What the model sees of each Doc."""
+        """Return the view that the model scores for each Doc.
+
+        `line_breaks` overrides the component's setting, and `hints` has what a format's reader found in each text.
+        """
         line_breaks = line_breaks or self.engine.settings.line_breaks
         views = view_docs(docs, line_breaks, own_sentences=self.sentences == "doc", hints=hints)
         return list(map(AnnotatedView.of, views, docs, strict=True)) if self.engine.model.reads_annotations else views
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        """Score the Docs in one pass, without changing them."""
+        """Score the Docs in one pass, without changing them. Returns each one's view and its scores."""
         views = self.view(list(docs))
         return list(zip(views, self.engine.score(views), strict=True))
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Iterable[Prediction]) -> None:
+        """Decode what `predict` returned, and write the span groups."""
         for doc, (view, scores) in zip(docs, predictions, strict=True):
             annotate_paragraphs(doc, view, scores, self.engine)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Annotate and yield the Docs, in batches of up to `batch_size`, or fewer if they are long."""
         least_tokens = math.ceil(_BATCH_TOKENS / batch_size)
         for docs in batch_by_size(stream, lambda doc: max(len(doc), least_tokens), _BATCH_TOKENS):
             try:
@@ -141,7 +151,10 @@ class Segmenter(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Take a training step. An example with a weight below 1 is used with that probability."""
+        """Backpropagate the examples' loss and, given `sgd`, apply the gradients. Returns `losses`, with its own added.
+
+        `drop` is the dropout rate. An example with a weight below 1 is used with that probability.
+        """
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         validate_examples(examples := list(examples), f"{type(self).__name__}.update")
@@ -159,11 +172,15 @@ class Segmenter(TrainablePipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: Matrix) -> tuple[float, Any]:
-        """The mean log loss and the gradient of the network's outputs for the examples' sentences, end to end."""
+        """Return the mean log loss of the network's outputs, and their gradient.
+
+        `scores` has a row for each of the examples' sentences, end to end, as `SentenceNetwork.outputs` gives them.
+        """
         batch = self._batch(examples)
         return loss_and_gradient(scores, batch.targets) if batch else (0.0, np.zeros_like(scores))
 
     def finish_update(self, sgd: Optimizer) -> None:
+        """Apply the gradients that `update` left. A model that does not learn by gradients gives a warning."""
         if isinstance(model := self.engine.model, NetworkModel):
             model.network.finish_update(sgd)
         elif sgd.learn_rate and model.learns_from:
@@ -196,14 +213,14 @@ class Segmenter(TrainablePipe):
         return self.from_bytes(Path(path, _MODEL_FILE).read_bytes())
 
     def _use(self, model: GapModel[Any]) -> None:
+        """Make `model` the one that the component scores with, trains and saves."""
         self.engine, self._features = replace(self.engine, model=model), FeatureCache()
         self.model.layers[:] = [model.network.layers] if isinstance(model, NetworkModel) else []
 
     def _batch(self, examples: Iterable[Example]) -> TrainingExample | None:
-        prepare, usable = (
-            partial(self._prepare, self.engine.model),
-            with_labels(examples, self.engine.model.learns_from),
-        )
+        """Join the network's inputs and targets for the examples. Returns None if none has labels to learn from."""
+        prepare = partial(self._prepare, self.engine.model)
+        usable = with_labels(examples, self.engine.model.learns_from)
         passages = [passage for example in usable for passage in self._features.get(example, prepare)]
         return TrainingExample.join(passages) if passages else None
 
@@ -212,6 +229,7 @@ class Segmenter(TrainablePipe):
         return prepared
 
     def _label(self, example: Example, nlp: Language | None) -> LabelledView:
+        """Return the example's view with its true divisions. `nlp` runs any earlier components that the view needs."""
         doc = example.predicted
         if nlp and self.needs_earlier_components:
             # spaCy runs no component before `initialize`, and our readers may leave the text untokenised.
@@ -225,4 +243,5 @@ class Segmenter(TrainablePipe):
 
 
 def _score_docs(component: Segmenter, model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], None]:
+    """The forward function of `Segmenter.model`, for tools such as `spacy debug model`. It has no backward pass."""
     return [scores for _, scores in component.predict(docs)], None

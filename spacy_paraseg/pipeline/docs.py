@@ -83,6 +83,7 @@ def view_docs(
 
 
 def _view_as_tokenized(doc: Doc, line_breaks: str, own_sentences: bool, hints: Hints) -> View:
+    """View a Doc with its own tokens, and with its sentence starts in place of the rules' or in addition to them."""
     if own_sentences and not doc.has_annotation("SENT_START"):
         raise ValueError('sentences="doc" needs a component before this one that sets sentence starts')
     columns: Any = doc.to_array([IDX, SENT_START]).reshape(-1, 2)

@@ -42,6 +42,7 @@ class Gold(NamedTuple):
 
 
 def label(view: View, reference: Doc) -> LabelledView:
+    """Pair a view with the paragraphs, topics and weight of the reference Doc for the same text."""
     gold = Gold.of(reference)
     breaks = None if gold.paragraphs is None else gaps_at(view, gold.paragraphs)
     topics = GoldTopics.of(view, gold.topics, gold.labels, gold.unrelated, gold.from_sectioned) if gold.topics else None
@@ -49,11 +50,12 @@ def label(view: View, reference: Doc) -> LabelledView:
 
 
 def weight_of(reference: Doc) -> float:
+    """Return the reference's weight in training, which is 1 unless its reader set another."""
     return float(reference.user_data.get(WEIGHT, 1.0))
 
 
 def with_labels(examples: Iterable[Example], unit: str | None) -> Iterable[Example]:
-    """The examples that have what a model `learns_from`."""
+    """Keep the examples that have `unit`, which is a model's `learns_from`: paragraphs, topics, or just text."""
     if unit == "text":
         return (example for example in examples if [token.text for token in example.reference[:4]] != _DUMMY_WORDS)
     return (example for example in examples if unit and example.reference.spans.get(unit))

@@ -25,6 +25,7 @@ _TOPIC_COLUMNS = {"topic_f": 1.0, "topic_f_near": 0.0, "topic_pk": 0.0, "topic_w
 
 
 def _register(kind: str, prior: Prior, scorer: str, weights: dict[str, float], **config: Any) -> Callable[..., Any]:
+    """Return a decorator that registers a factory as `para_KIND`. `weights` are its default score weights."""
     return Language.factory(
         f"para_{kind}",
         assigns=["doc.spans", "token.is_sent_start"],
@@ -42,18 +43,21 @@ def _register(kind: str, prior: Prior, scorer: str, weights: dict[str, float], *
 
 
 def _make_engine(nlp: Language, kind: str, model: GapModel[Any], arguments: dict[str, Any]) -> Engine:
-    """`arguments` are the factory's."""
+    """Build an engine from a factory's `arguments`, with the bundled weights if they are wanted and fit."""
     settings, prior = Settings.among(arguments), arguments["prior"]
     if unknown := prior.keys() - asdict(Prior()).keys():
         raise ValueError(f"prior has no key {unknown.pop()}; its keys are {', '.join(asdict(Prior()))}")
     if arguments["bundled"] and not model.is_trained:
         model.take_weights(bundled_model(kind))
-    _require(nlp, kind)
+    _add_requirement(nlp, kind)
     return Engine(model, settings, Prior(**prior))
 
 
-def _require(nlp: Language, kind: str) -> None:
-    """`spacy package` would leave out the extra, and would bar the later releases that open the model too."""
+def _add_requirement(nlp: Language, kind: str) -> None:
+    """List this package, with any extra that `kind` needs, among the pipeline's requirements.
+
+    Left to itself, `spacy package` would omit the extra, and would bar the later releases that open the model too.
+    """
     listed = nlp.meta.get("requirements", [])
     extra = "[bert]" if kind == "bert" or any(line.startswith(f"{_NAME}[bert]") for line in listed) else ""
     others = [line for line in listed if not line.startswith(_NAME)]
@@ -61,6 +65,8 @@ def _require(nlp: Language, kind: str) -> None:
 
 
 def _paragraph_factory(kind: str) -> Callable[..., Segmenter]:
+    """Register and return the factory of one paragraph component. docs/python.md describes its settings."""
+
     def make_segmenter(
         nlp: Language,
         name: str,
@@ -106,4 +112,5 @@ def make_hmm(
     prior: dict[str, float],
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> TopicSegmenter:
+    """The factory of para_hmm. docs/topics.md describes its settings."""
     return TopicSegmenter(nlp.vocab, name, "hmm", _make_engine(nlp, "hmm", model(method), locals()), sentences, scorer)

@@ -14,12 +14,12 @@ from .component import Segmenter
 
 
 def lean_pipeline() -> Language:
-    """Our tokenizer, and nothing else."""
+    """Return a Japanese pipeline with no components, whose tokenizer leaves out readings and inflections."""
     return spacy.blank("ja", config={"nlp": {"tokenizer": {"@tokenizers": tokenizer.NAME, "lean": True}}})
 
 
 def load_trained(model: str) -> Language:
-    """From a folder or a package. Nothing is downloaded."""
+    """Load a pipeline from a folder or an installed package, or raise a clear error. Nothing is downloaded."""
     is_package = model.isidentifier() and spacy.util.is_package(model) and not Path(model, "config.cfg").is_file()
     folder = spacy.util.get_package_path(model) if is_package else Path(model)
     if not (folder / "meta.json").is_file():
@@ -36,7 +36,10 @@ def load_trained(model: str) -> Language:
 
 
 def find_segmenters(nlp: Language, model: str) -> tuple[Segmenter, Segmenter | None]:
-    """The component that the settings govern, and the one for topics. They may be the same. `model` names `nlp`."""
+    """Return the component that the settings govern, and the one for topics or None. They may be the same.
+
+    The first is the last paragraph component, if there is one. `model` is the pipeline's name, for the error.
+    """
     ours = [pipe for _, pipe in reversed(nlp.pipeline) if isinstance(pipe, Segmenter)]
     if not ours:
         raise ValueError(f"model {model!r} has no paragraph component and no topic component")

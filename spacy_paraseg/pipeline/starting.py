@@ -26,13 +26,14 @@ def starting_model(
         earlier, name = (bundled_model(kind), bundled_name(kind)) if start == BUNDLED else _trained_model(start, kind)
         if not model.take_weights(earlier):
             raise ValueError(earlier.frozen_reason or f"{name} has other settings, or can't be adapted; {FROM_SCRATCH}")
-        model.started_from = name + f", which started from {earlier.started_from}" * bool(earlier.started_from)
+        model.started_from = f"{name}, which started from {earlier.started_from}" if earlier.started_from else name
     if settings := {name: value for name, value in adapting.items() if value is not None}:
         model.configure_adapting(settings)
     return model
 
 
 def _trained_model(pipeline: str, kind: str) -> tuple[GapModel[Any], str]:
+    """Return the model of a saved pipeline's component of this `kind`, and what to call it in messages."""
     for _, pipe in load_trained(pipeline).pipeline:
         if isinstance(pipe, Segmenter) and pipe.kind == kind:
             return pipe.engine.model, f"the pipeline {Path(pipeline).resolve().name}"

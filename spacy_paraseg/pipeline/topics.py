@@ -11,6 +11,8 @@ from .component import Prediction, Segmenter
 
 
 class TopicSegmenter(Segmenter):
+    """Divides a Doc into topics, each with a state and keywords."""
+
     score_prefix = "topic"
 
     @property
@@ -19,7 +21,7 @@ class TopicSegmenter(Segmenter):
         return tuple(cast(TopicModel, self.engine.model).labels)
 
     def state_words(self, count: int = 10) -> list[list[str]]:
-        """Each state's most typical words. A method with no states has none."""
+        """Return each state's `count` most typical words. A method with no states gives an empty list."""
         if not 0 <= count <= STATE_WORDS:
             raise ValueError(f"count must be from 0 to {STATE_WORDS}, not {count!r}")
         self.engine.check_trained()

@@ -41,7 +41,7 @@ class Hmm(NamedTuple):
 
 @dataclass(frozen=True)
 class BaumWelch:
-    """The texts lie one after another in `observations`."""
+    """Fits an HMM by EM. `observations` has the texts' steps end to end, and `lengths` each text's number of steps."""
 
     emission: Emission
     observations: Observations
@@ -56,7 +56,7 @@ class BaumWelch:
             hmm = self.estimate(found.states, found.counts)
 
     def refine(self, hmm: Hmm, iterations: int) -> tuple[float, Hmm]:
-        """Re-estimate until a round changes next to nothing."""
+        """Re-estimate up to `iterations` times, or until convergence. Returns the log-likelihood and the model."""
         last = -np.inf, hmm
         for result in islice(self.rounds(hmm), iterations + 1):
             gain = result[0] - last[0]

@@ -9,6 +9,8 @@ from ...arrays import Floats, Ints
 
 
 class Chain(NamedTuple):
+    """An HMM's Markov chain."""
+
     #: The probability of starting in each state.
     start: Floats
     #: The probability of moving from the row's state to the column's.
@@ -25,7 +27,7 @@ class Posteriors(NamedTuple):
 
 @np.errstate(divide="ignore")
 def posteriors(chain: Chain, scores: Floats, lengths: Ints) -> Posteriors:
-    """The scores are those of texts of these lengths, one after another. No text is empty."""
+    """Run forward-backward over several texts. `scores` has their steps end to end, and none of the `lengths` is 0."""
     firsts = lengths.cumsum() - lengths
     lasts = firsts + lengths - 1
     forward = _sweep(np.log(chain.start), chain.transitions, scores, lengths)
@@ -59,7 +61,7 @@ def _sweep(start: Floats, transitions: Floats, scores: Floats, lengths: Ints) ->
 
 @np.errstate(divide="ignore")
 def best_path(chain: Chain, scores: Floats) -> Ints:
-    """The likeliest states for one text."""
+    """Return the Viterbi path of one text: its likeliest state at each step."""
     transitions, best = np.log(chain.transitions), np.empty(scores.shape)
     best[0] = np.log(chain.start) + scores[0]
     for step in range(1, len(scores)):

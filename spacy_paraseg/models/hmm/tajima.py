@@ -65,6 +65,8 @@ class _Text(NamedTuple):
 
 
 class TajimaModel(TopicModel, name="tajima"):
+    """An HMM over sentences or words, whose emissions depend on `config.method`."""
+
     def __init__(self, config: TajimaConfig) -> None:
         self.config, self.method = config, config.method
         self.learns_from = "topics" if config.method == "supervised" else "text"
@@ -138,14 +140,17 @@ class TajimaModel(TopicModel, name="tajima"):
 
 
 def _by_sentence(text: _Text, path: Ints, probabilities: Floats) -> tuple[Ints, Floats]:
-    """A sentence takes the state that most of its words have. One with no words follows the sentence before."""
+    """Turn the words' Viterbi path and state probabilities into the sentences'.
+
+    A sentence takes the state that most of its words have. One with no words follows the sentence before.
+    """
     n, states = len(path), probabilities.shape[1]
     members = csr_array((np.ones(n), (text.sentences, np.arange(n))), shape=(text.length, n))
     sizes = members.sum(axis=1)
     filled = np.maximum.accumulate(np.where(sizes > 0, np.arange(text.length), (sizes > 0).argmax()))
-    return (members @ np.eye(states)[path]).argmax(axis=1)[filled], (members @ probabilities / sizes.clip(1)[:, None])[
-        filled
-    ]
+    majority = (members @ np.eye(states)[path]).argmax(axis=1)
+    mean_probabilities = members @ probabilities / sizes.clip(1)[:, None]
+    return majority[filled], mean_probabilities[filled]
 
 
 def _classify(counts: Observations, bayes: Floats, prior: Floats) -> Observations:

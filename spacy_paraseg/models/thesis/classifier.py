@@ -41,6 +41,8 @@ class ClassifierConfig:
 
 
 class FeatureClassifier(GapModel[Floats], name="feature classifier"):
+    """Maximum entropy or an SVM, as `config` says. `network` adds its features, and is not trained."""
+
     def __init__(self, config: ClassifierConfig, network: FrozenNetwork | None) -> None:
         if not config.features and network is None:
             raise ValueError("the model needs a set in features, or a context")
@@ -89,6 +91,7 @@ class FeatureClassifier(GapModel[Floats], name="feature classifier"):
         return self.network.features([passage]) if self.network else None
 
     def _design(self, hashed: csr_array | None, dense: Floats | None) -> fitting.Design:
+        """Return one passage's design matrix: the hashed features that training saw, and then the network's."""
         if hashed is None:
             return dense
         known = feature_sets.select_columns(hashed, self.parameters["columns"])

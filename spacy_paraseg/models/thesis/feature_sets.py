@@ -34,14 +34,14 @@ class Features(NamedTuple):
 
     @property
     def columns(self) -> Ints:
-        """Saved models depend on these names."""
+        """The column that each feature hashes to. Saved models depend on the names that are hashed."""
         side = "after " * self.position + "before " * -self.position
         hashes = mix(self.values.astype(np.uint64) + hash_word(f"{self.kind} {side}" if side else self.kind))
         return (hashes >> np.uint64(64 - COLUMN_BITS)).astype(np.int64)
 
 
 def _around(kind: str, sentences: Ints, values: Hashes | Ints, sources: Ints, reach: int = 1) -> Iterator[Features]:
-    """Give sentences' values to the gaps within reach."""
+    """Give each value, which belongs to one of the `sentences`, to the `reach` gaps on each side of that sentence."""
     for distance in range(1, reach + 1):
         yield Features(kind, distance, sentences - distance + 1, values, sources)
         yield Features(kind, -distance, sentences + distance, values, sources)
@@ -93,6 +93,7 @@ def _dependencies(words: Words) -> Iterator[Features]:
 
 
 def choose_sets(names: Sequence[str]) -> list[Callable[[Words], Iterator[Features]]]:
+    """Return the function that extracts each named set. An unknown name raises a `ValueError`."""
     # Set 6 reaches as far as the words that it goes with.
     reach = max((int(name) for name in names if name in ("1", "2", "3")), default=1)
     known: dict[str, Callable[[Words], Iterator[Features]]] = {
@@ -109,7 +110,7 @@ def choose_sets(names: Sequence[str]) -> list[Callable[[Words], Iterator[Feature
 
 
 def find_features(words: Words, names: Sequence[str]) -> list[Features]:
-    """Some are for gaps beyond the two ends of the passage."""
+    """Extract the named sets from one passage. Some features are for gaps beyond its two ends."""
     return [features for extract in choose_sets(names) for features in extract(words)]
 
 

@@ -17,6 +17,7 @@ MAX_KERNEL_GAPS = 20_000
 
 
 def fit_maxent(design: Design, breaks: Flags, weights: Floats, *, C: float) -> Parameters:
+    """Fit logistic regression. `breaks` has each gap's label, and `weights` its sample weight."""
     from sklearn.linear_model import LogisticRegression
 
     fitted = LogisticRegression(alpha=1 / C, max_iter=1000).fit(design, breaks, weights)
@@ -65,6 +66,7 @@ def _platt(svm: Any, design: Design, breaks: Flags, weights: Floats) -> tuple[fl
 
 
 def log_odds(design: Design, parameters: Parameters, degree: int) -> Floats:
+    """Score each row of `design` with the parameters that `fit_maxent` or `fit_svm` gave, and the kernel's `degree`."""
     if degree > 1:
         arrays = tuple(parameters[f"support_{part}"] for part in ("values", "columns", "rows"))
         products = design @ csr_array(arrays, shape=(len(parameters["weights"]), design.shape[1])).T
