@@ -36,9 +36,9 @@ def read_document(content: str | bytes, format: str) -> Document:
         return read_plain(text)
     ends = [*(block.start for block in hints.blocks[1:]), len(text)]
     return Document.of_blocks(
-        None if kind is Kind.HEADING else one_line(text[start:end])
-        for (start, kind), end in zip(hints.blocks, ends, strict=True)
-        if kind is not Kind.ITEM
+        None if block.kind is Kind.HEADING else one_line(text[block.start : end])
+        for block, end in zip(hints.blocks, ends, strict=True)
+        if block.kind is not Kind.ITEM
     )
 
 

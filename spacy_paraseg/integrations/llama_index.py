@@ -63,7 +63,7 @@ class ParasegNodeParser(NodeParser):
     def _identify_tokenizer(self, tokenizer: Any) -> str | None:
         """An ingestion pipeline keys its cache by the parser's fields, as JSON, so each tokenizer needs its own key."""
         if tokenizer is None or isinstance(tokenizer, str | os.PathLike):
-            return tokenizer and os.fspath(tokenizer)
+            return None if tokenizer is None else str(tokenizer)
         try:
             # Unlike pickle's, this holds a lambda's code and the values that it closes over.
             return sha256(srsly.pickle_dumps(getattr(tokenizer, "tokenizer", tokenizer))).hexdigest()
