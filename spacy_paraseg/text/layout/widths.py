@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -63,8 +64,8 @@ def find_full_lines(lines: Sequence[Line]) -> Flags:
         return candidates
 
     splits = np.zeros_like(unfinished)
-    for i in np.flatnonzero(candidates).tolist():
-        splits[i] = splits_phrase(lines[i].printed, lines[i + 1].printed)
+    for i, (above, below) in enumerate(pairwise(lines)):
+        splits[i] = candidates[i] and splits_phrase(above.printed, below.printed)
     has_stop = np.array([bool(_INNER_STOP.search(line.text)) for line in lines[:-1]])
     ends_sentence = np.append(has_stop | ~unfinished, lines[-1].is_finished)
     features = _Features(
