@@ -66,7 +66,8 @@ class Tokenizer(DummyTokenizer):
         # A Doc can't hold half of a surrogate pair. Raise now, or it would be silently replaced.
         text.encode()
         words, spaces = self._read_words(text)
-        doc = Doc(self.vocab, words=[word.orth for word in words], spaces=spaces)
+        orths: list[Any] = [word.orth for word in words]
+        doc = Doc(self.vocab, words=orths, spaces=spaces)
         packed = bytearray()
         for word in words:
             packed += word.attributes
