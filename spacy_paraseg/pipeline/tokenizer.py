@@ -69,7 +69,8 @@ class Tokenizer(DummyTokenizer):
         text.encode()
         chunks: list[Tokens] = []
         words, spaces = self._read_words(self._analyse(text, chunks))
-        doc = Doc(self.vocab, words=[word.orth for word in words], spaces=spaces)
+        orths: list[Any] = [word.orth for word in words]
+        doc = Doc(self.vocab, words=orths, spaces=spaces)
         packed = bytearray()
         for word in words:
             packed += word.attributes
