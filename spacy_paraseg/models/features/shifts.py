@@ -1,7 +1,9 @@
 """How far the words, and their meanings, shift at each gap."""
 
+from typing import Any
+
 import numpy as np
-from scipy.sparse import coo_array
+from thinc.api import NumpyOps
 
 from ...arrays import Floats, Matrix
 from .cohesion import boundary_log_likelihood_ratios, word_history_gains
@@ -14,6 +16,7 @@ _HORIZONS = np.array([1, 2, 4, 8, 16, 32])
 _CONCENTRATION = 500
 # A word this probable counts half toward its sentence's vector, as in smooth inverse frequency weighting.
 _COMMON = 1e-4
+_OPS = NumpyOps()
 SHIFT_MEASURES = 2 * len(_HORIZONS) - 1 + len(_SPANS) ** 2
 
 
@@ -30,10 +33,12 @@ class Shifts:
         self._history_gains = word_history_gains(terms, prior, _CONCENTRATION)
         #: As `boundary_log_likelihood_ratios` gives them.
         self.cohesion = boundary_log_likelihood_ratios(self._history_gains)
-        weights = _COMMON / (_COMMON + in_general)
-        membership = coo_array((weights[terms.term], (terms.sentence, terms.term)), (terms.count, len(rows)))
+        weights = (_COMMON / (_COMMON + in_general)).astype(np.float32)
+        weighted: Any = (weights[:, None] * lexicon.vectors_at(rows))[terms.term[terms.sentence.argsort(kind="stable")]]
         #: For each sentence, the weighted sum of its terms' vectors.
-        self.vectors: Floats = (membership @ lexicon.vectors_at(rows)).reshape(terms.count, -1)
+        self.vectors: Floats = np.zeros((terms.count, weighted.shape[1]))
+        if len(weighted):
+            self.vectors += _OPS.reduce_sum(weighted, terms.sizes.astype(np.int32))
 
     def measures(self) -> Matrix:
         """Shaped (sentences, SHIFT_MEASURES): what a break costs in cohesion, and how alike its two sides are."""
