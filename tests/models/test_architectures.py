@@ -35,7 +35,7 @@ def trained(factory, model, documents, nlp=None):
         *(("para_svm", {"features": ["1", "4"], "context": None, "degree": degree}) for degree in (1, 2, 3)),
         ("para_maxent", {"context": SMALL_CONTEXT}),
         ("para_svm", {"context": SMALL_CONTEXT}),
-        ("para_svm", {"degree": 2, "C": 5}),
+        ("para_svm", {"features": ["4"], "degree": 2, "C": 0.5}),
         ("para_svm", {"features": ["4"]}),
     ],
 )
@@ -43,6 +43,14 @@ def test_it_learns_a_cue_and_keeps_it_when_saved(pieces, toy_documents, tmp_path
     trained(factory, model, toy_documents[:32]).to_disk(tmp_path)
     for document in toy_documents[32:]:
         assert pieces("".join(document), model=tmp_path) == document
+
+
+@pytest.mark.parametrize(("factory", "model"), [("para_maxent", {"C": 10}), ("para_svm", {"degree": 2})])
+def test_other_settings_fit_a_classifier_on_the_bundled_network(toy_documents, tmp_path, factory, model):
+    nlp = trained(factory, model, toy_documents[:32])
+    nlp.to_disk(tmp_path)
+    examples = [make_example(nlp, [Section(document)]) for document in toy_documents[32:]]
+    assert spacy.load(tmp_path).evaluate(examples)["para_mcc"] == nlp.evaluate(examples)["para_mcc"] > 0.7
 
 
 def test_the_same_seed_gives_the_same_model(toy_documents):

@@ -10,6 +10,7 @@ from thinc.api import Adam
 
 from spacy_paraseg import load, split
 from spacy_paraseg.corpora.document import Section
+from spacy_paraseg.models.network.network import OUTPUTS
 from spacy_paraseg.pipeline.loading import lean_pipeline
 from spacy_paraseg.training.examples import make_example
 
@@ -52,7 +53,7 @@ def test_it_overfits_and_scores_the_same_after_saving(documents, vectors, tmp_pa
     nlp.add_pipe(name, config={"model": model})
     examples, optimizer = examples_of(nlp, documents), Adam(0.01)
     nlp.initialize(lambda: examples)
-    losses = [nlp.update(examples, sgd=optimizer)[name] for _ in range(100)]
+    losses = [nlp.update(examples, sgd=optimizer)[name] for _ in range(60)]
     assert np.mean(losses[-10:]) < losses[0] / 5
     prefix = nlp.get_pipe(name).score_prefix
     measures = nlp.evaluate(examples_of(nlp, documents))
@@ -88,9 +89,9 @@ def test_resumed_training_changes_that_pipeline_alone(documents, wall, kind):
 def test_get_loss_gives_the_mean_log_loss_and_a_gradient_towards_the_true_breaks():
     nlp = load()
     examples = examples_of(nlp, [[Section(["雨だ。雪だ。", "風だ。"])]])
-    loss, gradient = nlp.get_pipe("para_maxent").get_loss(examples, np.zeros((3, 2), np.float32))
+    loss, gradient = nlp.get_pipe("para_maxent").get_loss(examples, np.zeros((3, OUTPUTS), np.float32))
     assert loss == pytest.approx(np.log(2))
-    assert np.sign(gradient).tolist() == [[0, 0], [1, 1], [-1, -1]]
+    assert np.sign(gradient).tolist() == [[0, 0, 0, 0], [1, 1, 0, 0], [-1, -1, 0, 0]]
 
 
 def test_examples_with_no_paragraphs_teach_nothing(wall):

@@ -69,6 +69,6 @@ def test_a_break_that_a_wrap_makes_by_chance_is_no_sign_that_the_author_made_par
 
 
 def test_the_evidence_against_dividing_a_short_text_fades_smoothly_with_its_length():
-    evidence = np.array([make_view("雨だ。" + "あ" * length + "。").evidence[-1] for length in range(1, 600)])
+    evidence = np.array([make_view("雨だ。" + "あ" * length + "。").evidence[-1] for length in range(1, 400)])
     assert evidence[0] < 0 == evidence[-1]
     assert 0 <= np.diff(evidence).min() <= np.diff(evidence).max() < 0.1

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from spacy.util import fix_random_seed
 
-from spacy_paraseg.models.features.shifts import SHIFT_MEASURES
 from spacy_paraseg.models.network.inputs import SentenceInputs
 from spacy_paraseg.models.network.network import SVM_MARGIN, make_network
 from spacy_paraseg.models.network.training import UNKNOWN, loss_and_gradient
@@ -19,7 +18,7 @@ def passages(wall, articles):
 def network(passages):
     """A small one, with random weights in every layer."""
     fix_random_seed(0)
-    network = make_network(width=6, vector_width=4, word_dropout=0)
+    network = make_network(width=6, vector_width=4, word_dropout=0, word_vectors=False)
     network.initialize()
     vocabulary = network.vocabulary.extended([SentenceInputs.of(passages)], [1.0], size=300, min_documents=1)
     state = network.with_vocabulary(vocabulary).to_state()
@@ -29,13 +28,12 @@ def network(passages):
 
 def test_every_parameters_gradient_matches_finite_differences(network, passages):
     inputs, random = SentenceInputs.of(passages), np.random.default_rng(1)
-    shifts = random.normal(size=(inputs.lengths.sum(), SHIFT_MEASURES)).astype(np.float32)
-    outputs, finish = network.begin_update(inputs, shifts, dropout=0.0)
+    outputs, finish = network.begin_update(inputs, dropout=0.0)
     d_outputs = random.normal(size=outputs.shape).astype(np.float32)
     finish(d_outputs.copy())
 
     def predict():
-        return network.outputs(network.encode_inputs(inputs), inputs.lengths, shifts)
+        return network.outputs(network.encode_inputs(inputs))
 
     assert predict() == pytest.approx(outputs, abs=1e-3)
     for layer in network.layers.walk():
