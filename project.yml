@@ -13,7 +13,7 @@ vars:
   name: paraseg
   version: 1.0.0
   gpu: -1
-  # The five corpora that `weights` and `bert-weights` read.
+  # The corpora that `weights` and `bert-weights` read: fiction, news, wikipedia, speech, reports, varied and unfamiliar.
   data: corpora
   # What `thesis` and `tajima` read: a folder with the four novels, and articles or a folder of corpora.
   novels: assets/public/soseki
@@ -50,7 +50,7 @@ assets:
 
 workflows:
   all: [convert, train, evaluate, package]
-  weights: [train-maxent, train-svm, train-hmm, train-sentences, bundle, evaluate-bundled]
+  weights: [train-network, train-sentences, bundle, evaluate-bundled]
   bert-weights: [train-bert, bundle-bert, evaluate-bert]
   thesis: [papers-novels, papers-news, thesis-linear, thesis-bert, thesis-results, thesis-cues]
   tajima: [papers-news, tajima-results]
@@ -85,26 +85,12 @@ commands:
     deps: ["training/${vars.component}/model-best"]
     outputs: ["packages/ja_${vars.name}-${vars.version}/dist"]
 
-  - name: train-maxent
-    help: Train para_maxent.
+  - name: train-network
+    help: Train the network that para_maxent, para_svm and para_hmm share.
     script:
-      - python -m spacy train configs/bundled/maxent.cfg --output training/bundled/maxent --paths.data "${vars.data}" --verbose
-    deps: [configs/bundled/maxent.cfg, "${vars.data}"]
-    outputs: [training/bundled/maxent/model-best]
-
-  - name: train-svm
-    help: Train para_svm.
-    script:
-      - python -m spacy train configs/bundled/svm.cfg --output training/bundled/svm --paths.data "${vars.data}" --verbose
-    deps: [configs/bundled/svm.cfg, "${vars.data}"]
-    outputs: [training/bundled/svm/model-best]
-
-  - name: train-hmm
-    help: Train para_hmm's default method.
-    script:
-      - python -m spacy train configs/bundled/hmm.cfg --output training/bundled/hmm --paths.data "${vars.data}" --verbose
-    deps: [configs/bundled/hmm.cfg, "${vars.data}"]
-    outputs: [training/bundled/hmm/model-best]
+      - python -m spacy train configs/bundled/network.cfg --output training/bundled/network --paths.data "${vars.data}" --verbose
+    deps: [configs/bundled/network.cfg, "${vars.data}"]
+    outputs: [training/bundled/network/model-best]
 
   - name: train-sentences
     help: Train the model that finds sentence ends in text with no punctuation.
@@ -116,28 +102,26 @@ commands:
   - name: bundle
     help: Copy the trained weights into the package, and count the phrases that explain them.
     script:
-      - python -c "import shutil; shutil.copy('training/bundled/maxent/model-best/para_maxent/model', 'spacy_paraseg/models/weights/maxent.msgpack')"
-      - python -c "import shutil; shutil.copy('training/bundled/svm/model-best/para_svm/model', 'spacy_paraseg/models/weights/svm.msgpack')"
-      - python -c "import shutil; shutil.copy('training/bundled/hmm/model-best/para_hmm/model', 'spacy_paraseg/models/weights/hmm.msgpack')"
-      - python -c "import shutil; shutil.copy('training/bundled/sentences/model-best/para_maxent/model', 'spacy_paraseg/models/weights/sentences.msgpack')"
+      - python assets/bundle.py training/bundled/network/model-best/para_hmm/model spacy_paraseg/models/weights/network.msgpack
+      - python assets/bundle.py training/bundled/sentences/model-best/para_maxent/model spacy_paraseg/models/weights/sentences.msgpack
       - python assets/phrases.py "${vars.data}" spacy_paraseg/analysis/phrases.json
-    deps: [training/bundled/maxent/model-best, training/bundled/svm/model-best, training/bundled/hmm/model-best, training/bundled/sentences/model-best]
-    outputs: [spacy_paraseg/models/weights]
+    deps: [training/bundled/network/model-best, training/bundled/sentences/model-best]
+    outputs: [spacy_paraseg/models/weights/network.msgpack, spacy_paraseg/models/weights/sentences.msgpack, spacy_paraseg/analysis/phrases.json]
 
   - name: evaluate-bundled
-    help: Score the trained models on the test splits.
+    help: Score the bundled models on the test splits.
     script:
-      - python benchmarks/quality.py "${vars.data}" --model training/bundled/maxent/model-best --output metrics/bundled/maxent
-      - python benchmarks/quality.py "${vars.data}" --model training/bundled/svm/model-best --output metrics/bundled/svm
-      - python benchmarks/topics.py "${vars.data}" --model training/bundled/hmm/model-best --output metrics/bundled/hmm
-    deps: [training/bundled/maxent/model-best, training/bundled/svm/model-best, training/bundled/hmm/model-best]
+      - python benchmarks/quality.py "${vars.data}" --model maxent --output metrics/bundled/maxent
+      - python benchmarks/quality.py "${vars.data}" --model svm --output metrics/bundled/svm
+      - python benchmarks/topics.py "${vars.data}" --model hmm --output metrics/bundled/hmm
+    deps: [spacy_paraseg/models/weights/network.msgpack]
     outputs: [metrics/bundled/maxent, metrics/bundled/svm, metrics/bundled/hmm]
 
   - name: train-bert
     help: Train para_bert. If it is stopped, the same command goes on from the last checkpoint.
     script:
       - python -m spacy train configs/bundled/bert.cfg --output training/bundled/bert --paths.data "${vars.data}" --gpu-id ${vars.gpu} --verbose
-    deps: [configs/bundled/bert.cfg, "${vars.data}", spacy_paraseg/models/weights/maxent.msgpack]
+    deps: [configs/bundled/bert.cfg, "${vars.data}", spacy_paraseg/models/weights/network.msgpack]
     outputs: [training/bundled/bert/model-best]
 
   - name: bundle-bert

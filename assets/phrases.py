@@ -1,4 +1,4 @@
-"""Count the phrases that `paraseg explain` asks a model about, in an equal amount of each of the five corpora."""
+"""Count the phrases that `paraseg explain` asks a model about, in an equal amount of each training corpus."""
 
 import random
 import sys
@@ -14,11 +14,11 @@ from spacy_paraseg.models.base import LabelledView, gaps_at
 from spacy_paraseg.text.view import make_view
 from spacy_paraseg.training.weighted import find_split
 
-READER = load_config("configs/bundled/maxent.cfg")["corpora"]["train"]
+READER = load_config("configs/bundled/network.cfg")["corpora"]["train"]["*"]["documents"]
 CHARS_OF_EACH, CHARS_OF_A_DOCUMENT = 3_000_000, 10_000
 
 
-def samples(data):
+def labelled_views(data):
     for name in READER["corpora"]:
         documents = without_artefacts(list(read_documents(find_split(data, name, "train"))), **READER["artefacts"])
         documents = [next(document.parts(CHARS_OF_A_DOCUMENT)) for document in documents]
@@ -30,4 +30,4 @@ def samples(data):
 
 
 data, output = map(Path, sys.argv[1:])
-output.write_text(dump_phrases(count_phrases(samples(data))), "utf-8")
+output.write_text(dump_phrases(count_phrases(labelled_views(data))), "utf-8")

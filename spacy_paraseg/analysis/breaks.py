@@ -13,15 +13,15 @@ from ..models.topics.scores import TopicScores
 from ..splitter import ModelName, Splitter
 from ..text.outline import Outline
 from ..text.view import View
+from .descriptions import Contribution, quoted
 from .linear import additive_contributions, has_feature_weights
 from .probes import log_odds
 from .shapley import shapley_contributions
-from .wording import Contribution, quoted
 
 _EXCERPT_CHARS, _KEYWORDS = 24, 3
 _SHORT_ENOUGH = "the text here is short enough to stay one paragraph"
-# The sentences each way that a model is shown while parts of the middle two are hidden.
-_REACH = {"paragraphs": 2, "topics": 16}
+# How many sentences on each side of a gap a model reads for its Shapley values.
+_CONTEXT_SENTENCES = {"paragraphs": 2, "topics": 16}
 
 
 @dataclass(frozen=True)
@@ -49,16 +49,16 @@ def explain(
     format: str = "text",
     **settings: Any,
 ) -> list[Break]:
-    """Why `split`, with the same arguments, makes each of its breaks."""
+    """Explain why `split`, with the same arguments, makes each break. Returns a `Break` for each, in order."""
     splitter = Splitter(model, topics=topics, method=method, **settings)
-    view, paragraphs, subjects, *_ = splitter.divide(text, format)
+    view, paragraphs, topic_segments, *_ = splitter.divide(text, format)
     is_topics = splitter.unit == "topics"
-    segments = (subjects or []) if is_topics else paragraphs
+    segments = (topic_segments or []) if is_topics else paragraphs
     starts = view.clean.to_source(view.starts).tolist()
     gaps = {start: gap for gap, start in enumerate(starts) if is_topics or not view.forced[gap]}
     chosen = [gaps[segment.start] for segment in segments[1:] if segment.start in gaps]
-    weighed = _weigh(splitter, view, chosen)
-    changes = {after.start: _change(before, after) for before, after in pairwise(subjects or ())}
+    attributions = _attribute(splitter, view, chosen)
+    changes = {after.start: _describe_topic_change(before, after) for before, after in pairwise(topic_segments or ())}
 
     def reason(segment: Segment) -> str:
         if segment.score is None:
@@ -73,7 +73,7 @@ def explain(
 
     breaks = []
     for previous, segment in progress(list(pairwise(segments)), "Explaining", "breaks"):
-        total, found = next(weighed) if segment.start in gaps else (None, [])
+        total, found = next(attributions) if segment.start in gaps else (None, [])
         before = "…" * (len(previous.text) > _EXCERPT_CHARS) + previous.text[-_EXCERPT_CHARS:]
         after = segment.text[:_EXCERPT_CHARS] + "…" * (len(segment.text) > _EXCERPT_CHARS)
         found.sort(key=lambda contribution: -abs(contribution.weight))
@@ -81,13 +81,13 @@ def explain(
     return breaks
 
 
-def _change(*topics: Segment) -> str:
-    subjects = ("".join(map(quoted, topic.keywords[:_KEYWORDS])) or "no keyword" for topic in topics)
-    return "a topic of {} ends, and one of {} starts".format(*subjects)
+def _describe_topic_change(*topics: Segment) -> str:
+    keywords = ("".join(map(quoted, topic.keywords[:_KEYWORDS])) or "no keyword" for topic in topics)
+    return "a topic of {} ends, and one of {} starts".format(*keywords)
 
 
-def _weigh(splitter: Splitter, view: View, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
-    """Each gap's log-odds as the search has them, and their parts."""
+def _attribute(splitter: Splitter, view: View, gaps: Sequence[int]) -> Iterator[tuple[float, list[Contribution]]]:
+    """For each of the gaps, the log-odds that the decoder used, and the contributions that add up to them."""
     model = splitter.engine.model
     own = log_odds(scores := splitter.engine.score([view])[0])
     if isinstance(scores, TopicScores):
@@ -101,7 +101,9 @@ def _weigh(splitter: Splitter, view: View, gaps: Sequence[int]) -> Iterator[tupl
     if isinstance(model, NetworkClassifier) or has_feature_weights(model):
         parts = additive_contributions(model, view, gaps)
     else:
-        parts = (shapley_contributions(model, view, gap, float(own[gap]), _REACH[splitter.unit]) for gap in gaps)
+        parts = (
+            shapley_contributions(model, view, gap, float(own[gap]), _CONTEXT_SENTENCES[splitter.unit]) for gap in gaps
+        )
     for gap, found in zip(gaps, parts, strict=True):
         added = float(totals[gap] - own[gap])
         yield float(totals[gap]), found + [Contribution(layout, added)] * bool(added)

@@ -16,16 +16,16 @@ from ..models.progress import progress
 from ..models.thesis.classifier import FeatureClassifier
 from ..text.marks import CLOSERS, OPENERS
 from ..text.tokens.tags import TAG_IDS, tag_class
+from .descriptions import Describer
 from .linear import ActiveFeatures, weights_and_bias
-from .phrases import RUN_WORDS, Phrase
+from .phrases import NGRAM_WORDS, Phrase
 from .probes import Sentence, Word, score_probes, sentences_of
-from .wording import Wording
 
 Row = dict[str, Any]
 
 _COLUMNS = {"cue": "", "weight": "+.2f", "α": ".3f", "distance": "+.3f", "probability": ".3f"}
 _COLUMNS |= {"gaps": ",d", "breaks": ",d", "share": ".0%"}
-_FEWEST_GAPS = 2
+_MIN_GAPS = 2
 # The gap that a phrase is tried at is the middle one. An opening goes before the sentence after it, and an ending
 # takes the place of the last two words of the sentence before it, and of its full stop.
 _TEXTS = (
@@ -41,8 +41,8 @@ _UNFINISHED = tag_class("動詞", "接頭辞")
 _OPENER_OF, _OPENER = dict(zip(CLOSERS, OPENERS, strict=True)), TAG_IDS["補助記号-括弧開"]
 
 
-def weigh_phrases(model: GapModel, phrases: Sequence[Phrase]) -> Floats:
-    """The log-odds with each opening or ending at one gap of two ordinary texts."""
+def score_phrases(model: GapModel, phrases: Sequence[Phrase]) -> Floats:
+    """For each opening or ending, the mean log-odds when it is put at the middle gap of two ordinary texts."""
     texts = list(map(sentences_of, _TEXTS))
 
     def probe(phrase: Phrase, text: Sequence[Sentence]) -> list[Sentence]:
@@ -52,54 +52,59 @@ def weigh_phrases(model: GapModel, phrases: Sequence[Phrase]) -> Floats:
             before = [*openers, *before[:-_ENDING_WORDS], *phrase.before]
         return [*text[: _GAP - 1], before, [*phrase.after, *text[_GAP]], *text[_GAP + 1 :]]
 
-    probes = (probe(phrase, text) for phrase in progress(phrases, "Weighing", "cues") for text in texts)
+    probes = (probe(phrase, text) for phrase in progress(phrases, "Scoring", "cues") for text in texts)
     return score_probes(model, probes, _GAP).reshape(-1, len(texts)).mean(axis=1)
 
 
 def phrase_tables(model: GapModel, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
-    """What each opening and ending adds, over the average one."""
-    outwards = {_shown(phrase): [word.text for word in phrase.after or phrase.before[::-1]] for phrase in phrases}
+    """The `top` openings and endings that most raise and lower the log-odds, compared with the average one."""
+    words_from_gap = {
+        _format_phrase(phrase): [word.text for word in phrase.after or phrase.before[::-1]] for phrase in phrases
+    }
 
     def are_alike(first: Row, second: Row) -> bool:
         """Whether one phrase is the other with more words."""
-        return all(map(eq, outwards[first["cue"]], outwards[second["cue"]], strict=False))
+        return all(map(eq, words_from_gap[first["cue"]], words_from_gap[second["cue"]], strict=False))
 
     for name, own in (
         ("Openings", [phrase for phrase in phrases if not (phrase.before or _UNFINISHED[phrase.after[-1].tag])]),
         ("Endings", [phrase for phrase in phrases if not phrase.after]),
     ):
-        scores = weigh_phrases(model, own)
-        usual = float(np.average(scores, weights=[phrase.gaps for phrase in own])) if own else 0.0
-        strengths = zip(own, _strengths(model, scores - usual, usual), strict=True)
-        rows = [_row(_shown(phrase), phrase.gaps, phrase.breaks) | strength for phrase, strength in strengths]
-        yield from _both_ways(name, rows, "weight", top, are_alike)
+        scores = score_phrases(model, own)
+        average = float(np.average(scores, weights=[phrase.gaps for phrase in own])) if own else 0.0
+        strengths = zip(own, _strengths(model, scores - average, average), strict=True)
+        rows = [_row(_format_phrase(phrase), phrase.gaps, phrase.breaks) | strength for phrase, strength in strengths]
+        yield from _tables_for_and_against(name, rows, "weight", top, are_alike)
 
 
-def run_tables(model: GapModel, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
-    """The output for each run of words as the whole input. A side with no word gets one that is unknown."""
-    for words in RUN_WORDS:
-        runs = [phrase for phrase in phrases if len(phrase.before) + len(phrase.after) == words]
-        chances = expit(score_probes(model, (run[:2] for run in progress(runs, "Reading", "runs")), 1)).tolist()
-        rows = [_row(_shown(r), r.gaps, r.breaks) | {"probability": p} for r, p in zip(runs, chances, strict=True)]
-        yield from _both_ways(f"Runs of {words + 1} words", rows, "probability", top)
+def ngram_tables(model: GapModel, phrases: Sequence[Phrase], top: int) -> Iterator[Table]:
+    """The `top` n-grams by the probability of a break when each is the whole input."""
+    for words in NGRAM_WORDS:
+        ngrams = [phrase for phrase in phrases if len(phrase.before) + len(phrase.after) == words]
+        probes = ((ngram.before, ngram.after) for ngram in progress(ngrams, "Scoring", "n-grams"))
+        scored = zip(ngrams, expit(score_probes(model, probes, 1)).tolist(), strict=True)
+        rows = [_row(_format_phrase(ngram), ngram.gaps, ngram.breaks) | {"probability": p} for ngram, p in scored]
+        yield from _tables_for_and_against(f"Runs of {words + 1} words", rows, "probability", top)
 
 
 def feature_tables(model: FeatureClassifier, texts: Iterable[LabelledView], top: int) -> Iterator[Table]:
-    """The own weight of each feature that a linear model's sets find in the texts."""
+    """The `top` features for and against a break by a linear model's weights, with their counts in the texts."""
     weights, bias = weights_and_bias(model)
     names: dict[int, str] = {}
     gaps, breaks = np.zeros((2, len(weights)), np.int64)
     for text in texts:
         for passage in passages_to_learn(text.view):
-            found, answers = ActiveFeatures(model, Wording(passage)), np.asarray(text.breaks)[passage.sentences]
-            np.add.at(gaps, found.slots, 1)
-            np.add.at(breaks, found.slots, answers[found.gaps])
-            firsts = zip(*(column.tolist() for column in np.unique(found.slots, return_index=True)), strict=True)
-            names.update({slot: found.describe(index) for slot, index in firsts if slot not in names})
-    slots = np.flatnonzero(gaps >= _FEWEST_GAPS).tolist()
-    strengths = zip(slots, _strengths(model, weights[slots], bias), strict=True)
-    rows = [_row(names[slot], int(gaps[slot]), int(breaks[slot])) | strength for slot, strength in strengths]
-    return _both_ways("Features", rows, "weight", top)
+            found, labels = ActiveFeatures(model, Describer(passage)), np.asarray(text.breaks)[passage.sentences]
+            np.add.at(gaps, found.weight_indices, 1)
+            np.add.at(breaks, found.weight_indices, labels[found.gaps])
+            firsts = zip(
+                *(column.tolist() for column in np.unique(found.weight_indices, return_index=True)), strict=True
+            )
+            names.update({column: found.describe(index) for column, index in firsts if column not in names})
+    weight_indices = np.flatnonzero(gaps >= _MIN_GAPS).tolist()
+    strengths = zip(weight_indices, _strengths(model, weights[weight_indices], bias), strict=True)
+    rows = [_row(names[column], int(gaps[column]), int(breaks[column])) | strength for column, strength in strengths]
+    return _tables_for_and_against("Features", rows, "weight", top)
 
 
 def svm_weights(model: GapModel) -> Floats | None:
@@ -119,7 +124,7 @@ def _strengths(model: GapModel, weights: Floats, base: float) -> list[Row]:
     return [{"weight": weight, name: value} for weight, value in zip(weights.tolist(), values.tolist(), strict=True)]
 
 
-def _shown(phrase: Phrase) -> str:
+def _format_phrase(phrase: Phrase) -> str:
     return "¶".join(phrase.sides)
 
 
@@ -127,10 +132,10 @@ def _row(cue: str, gaps: int, breaks: int) -> Row:
     return {"cue": cue, "gaps": gaps, "breaks": breaks, "share": breaks / gaps}
 
 
-def _both_ways(
+def _tables_for_and_against(
     name: str, rows: list[Row], key: str, top: int, are_alike: Callable[[Row, Row], bool] = eq
 ) -> Iterator[Table]:
-    """A row is left out if one like it is above it."""
+    """Two tables: the `top` rows with the highest `key`, and with the lowest. A row like one above it is left out."""
     for sign, title in ((1, f"{name} for a break"), (-1, f"{name} against a break")):
         kept: list[Row] = []
         for row in sorted(rows, key=lambda row: -sign * row[key]):

@@ -15,7 +15,7 @@ from ..models.features.measures import KINDS
 from ..models.features.shifts import SHIFT_MEASURES
 from ..models.network.inputs import BAGS, CUE_GROUPS
 from ..models.network.model import NetworkClassifier
-from .wording import Contribution, Wording, sentence_at, side
+from .descriptions import Contribution, Describer, sentence_at, side
 
 _STEPS = 16
 #: The two ends of the path, and then the middle of each step.
@@ -26,21 +26,23 @@ _KIND_STARTS = np.cumsum([0, *_KINDS.values()])[:-1]
 
 
 class IntegratedGradients:
-    def __init__(self, model: NetworkClassifier, wording: Wording) -> None:
-        network, inputs = model.network, model.network.read([wording.passage])
+    """Attributes the log-odds at the gaps of one passage."""
+
+    def __init__(self, model: NetworkClassifier, describer: Describer) -> None:
+        network, inputs = model.network, model.network.read([describer.passage])
         # A copy, since thinc's layers add up their gradients.
         self._encoder, self._reach = network.encoder.copy(), network.config.depth
         self._output, self._bias = model.output_weights()
-        self._wording, self._embedding_columns = wording, BAGS * network.config.vector_width
+        self._describer, self._embedding_columns = describer, BAGS * network.config.vector_width
         self._rows = network.embed(inputs).astype(np.float32)
         self._average = self._rows.mean(axis=0)
         *cues, self._words = network.item_embeddings(inputs)
-        # A bag's embedding is the mean of its items'. Each cue is weighed against its average in this text.
+        # A bag's embedding is the mean of its items'. Each cue is compared with its average in this text.
         shaped = [own.reshape(len(self._rows), size, -1) / size for own, size in zip(cues, CUE_GROUPS, strict=True)]
         self._cues = [own - own.mean(axis=0) for own in shaped]
 
     def at(self, gap: int) -> tuple[float, list[Contribution]]:
-        """The part that is owed to no sentence near the gap, and the parts that are. A cue may come several times."""
+        """The baseline, and the contributions of the two sentences on each side. A cue may come several times."""
         first = max(0, gap - self._reach)
         changes = self._rows[first : gap + self._reach + 1] - self._average
         base, whole, gradients = self._follow_path(changes, gap - first)
@@ -52,7 +54,7 @@ class IntegratedGradients:
         totals = attributions.sum(axis=1)
         for position in (-2, 2):
             if 0 <= (sentence := sentence_at(gap, position)) < len(self._rows):
-                opening = self._wording.part(sentence, "start")
+                opening = self._describer.part(sentence, "start")
                 found.append(Contribution(f"{side(position)}, which {opening}", totals[sentence - first]))
         further = totals[: max(0, gap - first - 2)].sum() + totals[gap - first + 2 :].sum()
         weights = np.array([further, *(contribution.weight for contribution in found)], np.float64)
@@ -71,31 +73,32 @@ class IntegratedGradients:
         return base, whole, gradients[2:].mean(axis=0)
 
     def _of_neighbour(self, gap: int, position: int, attributions: Floats, gradient: Floats) -> Iterator[Contribution]:
-        wording, sentence, name = self._wording, sentence_at(gap, position), side(position)
+        """Divide the attributions of a sentence beside the gap among its cues, words and kinds of measure."""
+        describer, sentence, name = self._describer, sentence_at(gap, position), side(position)
         *by_group, by_word = gradient[: self._embedding_columns].reshape(BAGS, -1)
         cues = np.concatenate([own[sentence] @ group for own, group in zip(self._cues, by_group, strict=True)])
         for number, weight in enumerate(cues):
-            yield Contribution(f"{name} {wording.cue(sentence, number)}", weight)
-        tokens = wording.tokens(sentence)
+            yield Contribution(f"{name} {describer.cue(sentence, number)}", weight)
+        tokens = describer.tokens(sentence)
         words = self._words[tokens.start : tokens.stop] @ by_word / max(1, len(tokens))
         for token, weight in zip(tokens, words, strict=True):
-            yield Contribution(f"{name} has the word {wording.word(token)}", weight)
+            yield Contribution(f"{name} has the word {describer.word(token)}", weight)
         bag = slice(self._embedding_columns - len(by_word), self._embedding_columns)
         yield Contribution(f"{name} lacks the text's other words", attributions[bag].sum() - words.sum())
         measures = {
-            "length": f"{name} has {wording.words.chars[sentence]:.0f} characters",
+            "length": f"{name} has {describer.words.chars[sentence]:.0f} characters",
             "position": "the gap's place in the text",
             "tags": f"the parts of speech in the {name}",
-            "repetition": f"repetition nearby; the two sentences share {wording.shared_words(gap)}",
+            "repetition": f"repetition nearby; the two sentences share {describer.shared_words(gap)}",
             "parallelism": f"whether other sentences open or end like the {name}",
             "shifts": "how far the subject shifts here",
             "vectors": f"the subject of the {name}",
         }
         dense = attributions[self._embedding_columns :]
-        for kind, weight in zip(_KINDS, np.add.reduceat(dense, _KIND_STARTS[len(dense) > _KIND_STARTS]), strict=False):
-            yield Contribution(measures[kind], weight)
+        for kind, columns in zip(_KINDS, np.split(dense, _KIND_STARTS[1:]), strict=True):
+            yield Contribution(measures[kind], columns.sum())
 
 
 def _rescaled_to(weights: Floats, total: float) -> Floats:
-    """A sum over steps is a little off the integral. The difference goes to the cues by their size."""
+    """Make the weights add up to `total`. The error of the numerical integral is shared in proportion to their size."""
     return weights + (total - weights.sum()) * abs(weights) / (abs(weights).sum() or 1)

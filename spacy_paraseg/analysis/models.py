@@ -53,11 +53,11 @@ def explain_model(
     documents = [part for whole in read_documents(corpus, None, encoding) for part in whole.parts(MAX_CHARS)]
     if not count_breaks(documents, "paragraphs"):
         raise ValueError(no_breaks("paragraphs", "the corpus"))
-    texts = [_read(splitter, document) for document in progress(documents, "Reading", "documents")]
+    texts = [_labelled_view(splitter, document) for document in progress(documents, "Reading", "documents")]
     tables = cue_tables(scorer, texts, top)
     if against and other:
         names = os.fspath(model), os.fspath(against)
-        tables.append(separating_words(_judged(texts, splitter, other), names, top))
+        tables.append(separating_words(_correctness(texts, splitter, other), names, top))
     return tables
 
 
@@ -66,7 +66,7 @@ def cue_tables(scorer: GapModel, texts: Sequence[LabelledView] | None, top: int)
     phrases = bundled_phrases() if texts is None else count_phrases(texts)
     tables = list(cues.phrase_tables(scorer, phrases, top))
     if isinstance(scorer, BertModel):
-        tables += cues.run_tables(scorer, phrases, top)
+        tables += cues.ngram_tables(scorer, phrases, top)
     elif texts and has_feature_weights(scorer):
         tables[:0] = cues.feature_tables(scorer, texts, top)
     is_svm = cues.svm_weights(scorer) is not None
@@ -82,6 +82,7 @@ def cue_tables(scorer: GapModel, texts: Sequence[LabelledView] | None, top: int)
 
 
 def state_table(scorer: TopicModel, top: int) -> Table:
+    """Each state of a topic model, with its label and its `top` most typical words."""
     if not (states := [words[:top] for words in scorer.state_words]):
         raise ValueError(f"the method {scorer.method} learns nothing, so it has no states; give a text to explain")
     labels = dict(enumerate(scorer.labels))
@@ -89,12 +90,12 @@ def state_table(scorer: TopicModel, top: int) -> Table:
     return Table("States and their typical words", {"state": "d", "label": "", "words": ""}, rows)
 
 
-def _read(splitter: Splitter, document: Document) -> LabelledView:
+def _labelled_view(splitter: Splitter, document: Document) -> LabelledView:
     view = splitter.view(document.text)
     return LabelledView(view, gaps_at(view, [0, *document.breaks("paragraphs")]))
 
 
-def _judged(texts: Sequence[LabelledView], *splitters: Splitter) -> Iterator[tuple[View, Flags, Flags]]:
+def _correctness(texts: Sequence[LabelledView], *splitters: Splitter) -> Iterator[tuple[View, Flags, Flags]]:
     """Each text's view, and whether each model is right at each of its gaps."""
     for text in progress(texts, "Comparing", "documents"):
         divisions = (splitter.divide(text.view.clean.source) for splitter in splitters)

@@ -10,12 +10,12 @@ from ..models.base import LabelledView
 from ..text.tokens.tags import TAG_IDS, TAGS
 from .probes import Word, words_of
 
-#: The thesis counts the gap's marker as a word, so its runs of 3, 4 and 5 have this many words around the gap.
-RUN_WORDS = (2, 3, 4)
-_SHAPES = [(before, total - before) for total in (1, *RUN_WORDS) for before in range(total + 1)]
+#: The thesis counts the gap's marker as a word, so its 3-, 4- and 5-grams have this many words around the gap.
+NGRAM_WORDS = (2, 3, 4)
+_SHAPES = [(before, total - before) for total in (1, *NGRAM_WORDS) for before in range(total + 1)]
 #: How many phrases of each shape are kept: with one word, with more on one side, and with words on both sides.
 _SINGLE, _ONE_SIDED, _TWO_SIDED = 200, 70, 70
-_FEWEST_GAPS, _RAREST_SHARE, _MOST_CHARS = 2, 1e-4, 20
+_MIN_GAPS, _MIN_SHARE, _MAX_CHARS = 2, 1e-4, 20
 _BUNDLED = "phrases.json"
 
 #: The words before a gap and after it, whatever their tags.
@@ -23,6 +23,8 @@ _Spelling = tuple[tuple[str, ...], ...]
 
 
 class Phrase(NamedTuple):
+    """An n-gram at a gap, with how many gaps have it and how many of those are breaks."""
+
     #: The last words of the sentence before a gap, and the first words of the next.
     before: tuple[Word, ...]
     after: tuple[Word, ...]
@@ -35,30 +37,34 @@ class Phrase(NamedTuple):
 
 
 def count_phrases(texts: Iterable[LabelledView]) -> list[Phrase]:
-    """Of each shape, those that the most documents have. The texts need their breaks."""
+    """The phrases that the most texts have, for each number of words before and after the gap."""
     gaps: Counter[_Spelling] = Counter()
     breaks, documents, total = gaps.copy(), gaps.copy(), 0
     taggings: dict[_Spelling, tuple[tuple[Word, ...], ...]] = {}
     for text in texts:
-        found = [(tuple(tuple(word.text for word in side) for side in run), run, yes) for run, yes in _runs(text)]
+        found = [
+            (tuple(tuple(word.text for word in side) for side in ngram), ngram, is_break)
+            for ngram, is_break in _ngrams(text)
+        ]
         gaps.update(spelling for spelling, _, _ in found)
         breaks.update(spelling for spelling, _, is_break in found if is_break)
         documents.update({spelling for spelling, _, _ in found})
-        taggings.update((spelling, run) for spelling, run, _ in found)
+        taggings.update((spelling, ngram) for spelling, ngram, _ in found)
         total += len(text.view.starts)
-    common = (spelling for spelling, count in gaps.items() if count >= max(_FEWEST_GAPS, _RAREST_SHARE * total))
-    room = {shape: _SINGLE if sum(shape) == 1 else _TWO_SIDED if all(shape) else _ONE_SIDED for shape in _SHAPES}
+    common = (spelling for spelling, count in gaps.items() if count >= max(_MIN_GAPS, _MIN_SHARE * total))
+    quota = {shape: _SINGLE if sum(shape) == 1 else _TWO_SIDED if all(shape) else _ONE_SIDED for shape in _SHAPES}
     phrases: dict[tuple[str, str], Phrase] = {}
     for spelling in sorted(common, key=lambda spelling: (-documents[spelling], -gaps[spelling], spelling)):
         before, after = taggings[spelling]
         phrase, shape = Phrase(before, after, gaps[spelling], breaks[spelling]), (len(before), len(after))
-        if room[shape] and len("".join(phrase.sides)) <= _MOST_CHARS:
-            room[shape] -= 1
+        if quota[shape] and len("".join(phrase.sides)) <= _MAX_CHARS:
+            quota[shape] -= 1
             phrases.setdefault(phrase.sides, phrase)
     return list(phrases.values())
 
 
-def _runs(text: LabelledView) -> Iterator[tuple[tuple[tuple[Word, ...], ...], bool]]:
+def _ngrams(text: LabelledView) -> Iterator[tuple[tuple[tuple[Word, ...], ...], bool]]:
+    """Each n-gram at each gap, as its words before and after the gap, and whether the gap is a break."""
     if text.breaks is None or len(text.breaks) < 2:
         return
     sentences = list(map(tuple, words_of(text.view, slice(0, len(text.breaks)))))
@@ -69,7 +75,7 @@ def _runs(text: LabelledView) -> Iterator[tuple[tuple[tuple[Word, ...], ...], bo
 
 
 def bundled_phrases() -> list[Phrase]:
-    """Those of the corpora that the bundled weights learned from."""
+    """The `count_phrases` of the corpora that the bundled weights learned from."""
 
     def words(pairs: list[list[str]]) -> tuple[Word, ...]:
         return tuple(Word(text, TAG_IDS[tag]) for text, tag in pairs)
@@ -79,5 +85,6 @@ def bundled_phrases() -> list[Phrase]:
 
 
 def dump_phrases(phrases: Iterable[Phrase]) -> str:
+    """The JSON that `bundled_phrases` reads."""
     rows = ([*([(text, TAGS[tag]) for text, tag, _ in words] for words in p[:2]), p.gaps, p.breaks] for p in phrases)
     return "[\n" + ",\n".join(json.dumps(row, ensure_ascii=False, separators=(",", ":")) for row in rows) + "\n]\n"

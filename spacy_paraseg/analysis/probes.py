@@ -17,13 +17,13 @@ from ..text.view import View, make_view
 
 _PRIVATE_USE = range(0xE000, 0xF900)
 _NOUN = TAG_IDS["名詞-普通名詞-一般"]
-_PROBES_AT_ONCE = 64
+_BATCH_SIZE = 64
 
 
 class Word(NamedTuple):
     text: str
     tag: int
-    #: As in `Tokens`. Only the topic models read it.
+    #: As in `Tokens`. It finds the word's vector, and 0 has none.
     term: int = 0
 
 
@@ -41,6 +41,7 @@ def words_of(view: View, sentences: slice) -> list[list[Word]]:
 
 
 def sentences_of(text: str) -> list[list[Word]]:
+    """The words of each sentence of a text."""
     view = make_view(text)
     return words_of(view, slice(0, len(view.starts)))
 
@@ -52,7 +53,7 @@ def unknown_word(chars: int = 2) -> Word:
 
 def score_probes(model: GapModel, probes: Iterable[Sequence[Sentence]], gap: int) -> Floats:
     """The log-odds of a break before sentence `gap` of each probe."""
-    batches = minibatch(map(_view, probes), _PROBES_AT_ONCE)
+    batches = minibatch(map(_view, probes), _BATCH_SIZE)
     return np.array([log_odds(scores)[gap] for batch in batches for scores in model.score(batch)])
 
 
@@ -61,6 +62,7 @@ def log_odds(scores: Floats | TopicScores) -> Floats:
 
 
 def _view(sentences: Sequence[Sentence]) -> View:
+    """A view with exactly these sentences and tokens. An empty sentence gets an unknown word."""
     fillers, sentences = _fillers(), [sentence or [unknown_word()] for sentence in sentences]
     words = [word for sentence in sentences for word in sentence]
     texts = [next(fillers) * len(text) if text[0] == "\0" else "".join(text.split()) for text, _, _ in words]
@@ -71,9 +73,10 @@ def _view(sentences: Sequence[Sentence]) -> View:
         tokens=Tokens(edges[:-1], edges[1:], tags, terms),
         sentence_starts=edges[list(accumulate(map(len, sentences[:-1])))].tolist(),
     )
-    # A model that reads a parse, or the answers around a gap, finds no relation and no break.
+    # A model that reads a parse, or the gold breaks around a gap, finds no relation and no break.
     return AnnotatedView(**vars(view), dependencies={}, breaks=np.zeros(len(view.starts), bool))
 
 
 def _fillers() -> Iterator[str]:
+    """Private-use characters, to spell each unknown word differently."""
     return (chr(_PRIVATE_USE[number % len(_PRIVATE_USE)]) for number in count())

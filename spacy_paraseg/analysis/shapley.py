@@ -9,44 +9,47 @@ from ..models.base import GapModel
 from ..models.passages import Passage
 from ..text.tokens.tags import PUNCTUATION
 from ..text.view import View
+from .descriptions import BASELINE, Contribution, Describer, side
 from .probes import Word, score_probes, unknown_word, words_of
-from .wording import BASELINE, Contribution, Wording, side
 
 
 def shapley_contributions(model: GapModel, view: View, gap: int, whole: float, reach: int) -> list[Contribution]:
-    """Each part's Shapley value among `reach` sentences each way, and then the rest of the gap's log-odds, `whole`."""
+    """The Shapley values of the ending before a gap, the opening after it, and the other words of each sentence.
+
+    The model reads `reach` sentences on each side. What is left of the gap's log-odds, `whole`, is the baseline.
+    """
     near = slice(max(0, gap - reach), gap + reach)
-    sentences, wording, after = words_of(view, near), Wording(Passage.of(view, near)), gap - near.start
-    ending, opening = wording.around(after - 1, "end"), wording.around(after, "start")
+    sentences, describer, after = words_of(view, near), Describer(Passage.of(view, near)), gap - near.start
+    ending, opening = describer.around(after - 1, "end"), describer.around(after, "start")
     parts = {
-        f"{side(-1)} {wording.part(after - 1, 'end')}": ending,
-        f"the other words of the {side(-1)}": wording.tokens(after - 1)[: -len(ending)],
-        f"{side(1)} {wording.part(after, 'start')}": opening,
-        f"the other words of the {side(1)}": wording.tokens(after)[len(opening) :],
+        f"{side(-1)} {describer.part(after - 1, 'end')}": ending,
+        f"the other words of the {side(-1)}": describer.tokens(after - 1)[: -len(ending)],
+        f"{side(1)} {describer.part(after, 'start')}": opening,
+        f"the other words of the {side(1)}": describer.tokens(after)[len(opening) :],
     }
     parts = {name: tokens for name, tokens in parts.items() if tokens}
 
-    def showing(shown: tuple[bool, ...]) -> list[list[Word]]:
-        hidden = {
+    def masked_probe(shown: tuple[bool, ...]) -> list[list[Word]]:
+        masked = {
             token for tokens, is_shown in zip(parts.values(), shown, strict=True) for token in tokens if not is_shown
         }
         return [
-            [_hide(word) if token in hidden else word for token, word in zip(wording.tokens(i), words, strict=True)]
+            [_mask(word) if token in masked else word for token, word in zip(describer.tokens(i), words, strict=True)]
             for i, words in enumerate(sentences)
         ]
 
-    choices = list(product((False, True), repeat=len(parts)))
-    weights = _shapley(np.array(choices)) @ score_probes(model, map(showing, choices), after)
+    coalitions = list(product((False, True), repeat=len(parts)))
+    weights = _shapley_matrix(np.array(coalitions)) @ score_probes(model, map(masked_probe, coalitions), after)
     rest = Contribution(BASELINE, whole - float(weights.sum()))
     return [rest, *map(Contribution, parts, weights.tolist(), strict=False)]
 
 
-def _hide(word: Word) -> Word:
+def _mask(word: Word) -> Word:
     return word if PUNCTUATION[word.tag] else unknown_word(len(word.text))
 
 
-def _shapley(shown: np.ndarray) -> np.ndarray:
-    """Shaped (parts, choices): what each choice's score counts for in each part's value."""
+def _shapley_matrix(shown: np.ndarray) -> np.ndarray:
+    """The matrix from coalitions' scores to Shapley values. `shown` is boolean, shaped (coalitions, parts)."""
     parts = shown.shape[1]
     others = shown.sum(axis=1) - shown.T
     orders = np.array([parts * comb(parts - 1, count) for count in range(parts)])

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ..formats.tables import printable
 from .breaks import Break
-from .wording import BASELINE, Contribution
+from .descriptions import BASELINE, Contribution
 
 _NO_BREAK = "No break is made. To see the likeliest places, give --count, or --max-chars if the text has no full stops."
 _AUTHORS_ONLY = "The model chose no break. To see where it would, give --count, or --line-breaks ignore."
 
 
 def write_breaks(breaks: Sequence[Break], top: int) -> str:
-    """Each with its `top` strongest cues for a break, and half as many against."""
+    """The breaks as text, each with its `top` strongest cues for a break, and half as many against."""
     blocks = ["\n".join(map(printable, _lines(number, found, top))) for number, found in enumerate(breaks, 1)]
     if all(found.score == 1 and not found.contributions for found in breaks):
         blocks.append(_AUTHORS_ONLY if breaks else _NO_BREAK)

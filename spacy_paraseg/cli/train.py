@@ -1,11 +1,11 @@
-"""Train a model on paragraphed text. The breaks in the text are the answers, so nothing needs labelling."""
+"""Train a model on paragraphed text. The author's breaks are the labels, so nothing needs annotating."""
 
 import argparse
 import json
 import logging
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ def add_command(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> No
     add = parser.add_argument
     add("--output", "-o", required=True, type=not_empty, metavar="DIR", help="where to save the pipeline")
     add("--model", metavar="M", help="what to adapt: maxent (default), svm, bert, hmm (topics), or a trained pipeline")
-    add("--from-scratch", action="store_true", help="start from nothing, which takes millions of characters to pay")
+    add("--from-scratch", action="store_true", help="start from nothing, which needs millions of characters")
     add("--config", metavar="FILE", help="a spaCy config, or the name of one of ours, such as maxent-ginza")
     add_split_arguments(parser)
     add("--gpu-id", type=int, default=-1, metavar="N", help="the GPU for bert; by default the CPU")
@@ -31,7 +31,7 @@ def add_command(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> No
         "Any setting of the config can be overridden as in spacy train: --components.para_maxent.density 1.2"
     )
     for name in dict.fromkeys(found[0] for found in map(_OVERRIDE.match, arguments) if found):
-        add(name, dest=name, nargs="?", const=True, type=_value, help=argparse.SUPPRESS)
+        add(name, dest=name, nargs="?", const=True, type=_parse_override, help=argparse.SUPPRESS)
     parser.set_defaults(run=run)
 
 
@@ -56,17 +56,20 @@ def run(options: argparse.Namespace) -> None:
     report = train(config, Path(options.output), gpu=options.gpu_id, verbose=options.verbose)
     print(f"Saved in {options.output}. Its score on the text that was held out:\n", file=sys.stderr)
     print(write_table(report, _MEASURES[report["unit"]]), end="", flush=True)
-    scores = {name: found[_MEASURES[report["unit"]][0]] for name, found in report["models"].items()}
+    for note in _notes(report, has_own_dev=bool(options.dev)):
+        print(f"\n{note}", file=sys.stderr)
+
+
+def _notes(report: dict[str, Any], has_own_dev: bool) -> Iterator[str]:
+    """What the user should know to read the table of scores."""
+    main_measure = _MEASURES[report["unit"]][0]
+    scores = {name: measures[main_measure] for name, measures in report["models"].items()}
+    if report["has_early_stopping"]:
+        yield "The held-out text also chose when to stop training, so the new model's score is slightly inflated."
     if scores["new"] < max(scores.values()) - _NOTICEABLE:
-        print(
-            f"\nOn this text the {max(scores, key=scores.__getitem__)} model is better than the new one.",
-            file=sys.stderr,
-        )
-    if "earlier" in scores and not options.dev:
-        print(
-            "\nIf the earlier model learned from this text, both scores flatter. Give --dev to be sure.",
-            file=sys.stderr,
-        )
+        yield f"On this text the {max(scores, key=scores.__getitem__)} model is better than the new one."
+    if "earlier" in scores and not has_own_dev:
+        yield "If the earlier model was trained on this text, both scores are inflated. Give --dev to be sure."
 
 
 def _one_or_all(paths: list[str] | None) -> str | list[str] | None:
@@ -74,7 +77,8 @@ def _one_or_all(paths: list[str] | None) -> str | list[str] | None:
     return paths[0] if paths and len(paths) == 1 else paths
 
 
-def _value(text: str) -> Any:
+def _parse_override(text: str) -> Any:
+    """As spaCy reads one: JSON if it is valid, and otherwise a string."""
     try:
         return json.loads(text)
     except ValueError:

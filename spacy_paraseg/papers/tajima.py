@@ -50,8 +50,6 @@ _TRAINED: dict[str, dict[str, Any]] = {
     "naive, content words": {"method": "naive", "model.words": "content"},
     "default": {"method": "default"},
 }
-#: The default method's network learns in the loop, where the paper's methods are fitted before it.
-_LOOP = {"max_epochs": 0, "max_steps": 1000, "patience": 300, "eval_frequency": 100, "optimizer.learn_rate": 0.003}
 _UNTRAINED = {"default, bundled": "default", **{name: name for name in ("cohesion", "texttiling", "repetition")}}
 _TABLES = {
     "Agreement on pairs of sentences": {**{f"d_{k}": f"D_{k}" for k in (*DISTANCES, "e")}, "pk": "Pk"},
@@ -64,7 +62,10 @@ Scores = Mapping[str, float]
 
 
 def tajima_tables(config_file: Path, data: Path, models: Path, sets: int) -> Iterator[Table]:
-    """The figures are means over `sets`, each with training texts of its own."""
+    """Train each method on the corpora in `data`, save it under `models`, and yield the tables of results.
+
+    The figures are means over `sets`, each with training texts of its own.
+    """
     scores: dict[str, list[Scores]] = defaultdict(list)
     for seed in range(sets):
         settings: dict[str, Any] = {"paths.data": str(data), "system.seed": seed}
@@ -72,10 +73,9 @@ def tajima_tables(config_file: Path, data: Path, models: Path, sets: int) -> Ite
         for name, changes in _TRAINED.items():
             logger.info("Training %s on set %d of %d", name, seed + 1, sets)
             overrides = settings | {f"components.para_hmm.{key}": value for key, value in changes.items()}
-            if name == "default":
-                overrides |= {f"training.{key}": value for key, value in _LOOP.items()}
-            folder = models / f"set-{seed}" / "-".join(name.replace(",", "").split())
-            splitters[name] = Splitter(run_config(load_config(config_file, overrides=overrides), folder))
+            folder = models / f"set-{seed}" / "-".join(name.replace(",", "").split()) / "model-best"
+            run_config(load_config(config_file, overrides=overrides), folder)
+            splitters[name] = Splitter(folder)
         splitters |= {name: Splitter("hmm", method=method) for name, method in _UNTRAINED.items()}
         tests = list(read_documents(find_split(data, "news-mixed", "test"))) or _mixed(config, "test")
         report = evaluate(tests, splitters, "topics", training=_mixed(config, "train"))

@@ -117,7 +117,7 @@ class Segmenter(TrainablePipe):
         spaCy passes only 100 when it streams. `start` names weights to adapt: "bundled", or a trained pipeline.
         `epochs` and `learn_rate` govern the adapting of para_bert.
         """
-        from .starting import starting_model
+        from .starting import check_loop_trains, starting_model
 
         if not (unit := self.engine.model.learns_from):
             return
@@ -131,6 +131,8 @@ class Segmenter(TrainablePipe):
         examples = progress(chain([first], usable), "Reading", "documents")
         features = FeatureCache()
         if isinstance(model, NetworkModel):
+            if nlp:
+                check_loop_trains(nlp.config.interpolate()["training"], self.name)
             model.begin_training()
             prepare = partial(self._prepare, model, nlp=nlp)
             kept = [(p, weight_of(e.reference)) for e in examples for p in features.get(e, prepare, keep=True)]

@@ -32,6 +32,16 @@ def starting_model(
     return model
 
 
+def check_loop_trains(training: dict[str, Any], name: str) -> None:
+    """Raise a `ValueError` if a config's [training] would leave the network of the component `name` as it started."""
+    idle = {"max_steps = 1": training["max_steps"] == 1, "learn_rate = 0": training["optimizer"].get("learn_rate") == 0}
+    if found := [setting for setting, is_set in idle.items() if is_set]:
+        raise ValueError(
+            f"{name}'s network learns in spaCy's loop, so with {' and '.join(found)} it would learn nothing; "
+            "take [training] from a config of this release"
+        )
+
+
 def _trained_model(pipeline: str, kind: str) -> tuple[GapModel[Any], str]:
     """Return the model of a saved pipeline's component of this `kind`, and what to call it in messages."""
     for _, pipe in load_trained(pipeline).pipeline:

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.util import load_config
+from spacy.util import dict_to_dot, load_config, resolve_dot_names, set_dot_to_object
 from thinc.api import Config
 
 from ..models.storage import BUNDLED
-from ..pipeline.loading import load_trained
+from ..pipeline.loading import lean_pipeline, load_trained
 from ..pipeline.tokenizer import NAME
 from ..settings import MODELS
 from ..text.tokens.ginza import require_ginza
+from .loop import FROM_SCRATCH_LEARN_RATE, SCALED_SETTINGS, loop_settings
 
 _PACKAGE = Path(__file__).parent.parent
 # The wheel has the configs inside the package, and a checkout beside it.
@@ -21,10 +22,15 @@ FOLDER = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.p
 
 
 def make_config(model: str | None, config: str | None, from_scratch: bool, overrides: dict[str, Any]) -> Config:
-    """`model` is a kind, or a trained pipeline to go on from. `config` is a file, or the name of one of ours."""
+    """The config for the command's options. In one of our own configs, `fill_loop_settings` must then be called.
+
+    `model` is a kind such as "svm", or a trained pipeline to go on from. `config` is a file, or the name of one of
+    ours. `overrides` maps dotted names to values, as for `spacy train`.
+    """
     earlier = None if model is None or model in MODELS else load_trained(model)
     kind = find_component(earlier.config)[1] if earlier else model or "maxent"
-    made = _read(_find_file(config or kind + "-ginza" * bool(earlier and "parser" in earlier.pipe_names)))
+    file = _find_file(config or (f"{kind}-ginza" if earlier and "parser" in earlier.pipe_names else kind))
+    made = _read(file)
     name, configured = find_component(made)
     if any(component.get("source") == "ja_ginza" for component in made["components"].values()):
         require_ginza(f"the config {config}")
@@ -32,14 +38,31 @@ def make_config(model: str | None, config: str | None, from_scratch: bool, overr
         raise ValueError(f"the config {config} trains {configured}, and the model is {kind}")
     if "train" not in made.get("paths", ()):
         raise ValueError(f"the config {config} doesn't read paths.train; run it with spacy train")
-    starts = made.setdefault("initialize", {}).setdefault("components", {})
-    settings = starts.pop(name, {})
+    initializers = made.setdefault("initialize", {}).setdefault("components", {})
+    settings = initializers.pop(name, {})
     if earlier:
         name = _take_pipeline(made, earlier, str(earlier.path))
-    starts[name] = settings | {"start": None if from_scratch else model if earlier else settings.get("start", BUNDLED)}
+    start = model if earlier else settings.get("start", BUNDLED)
+    initializers[name] = settings | {"start": None if from_scratch else start}
     for setting in overrides:
         _check_override(made, setting)
+    if (config is None or file.stem == config) and configured != "bert":
+        for setting in SCALED_SETTINGS:
+            set_dot_to_object(made, f"training.{setting}", None)
+        if from_scratch:
+            made["training"]["optimizer"]["learn_rate"] = FROM_SCRATCH_LEARN_RATE
     return Config().from_str(made.to_str(interpolate=False), interpolate=False, overrides=overrides)
+
+
+def fill_loop_settings(config: Config, *, from_scratch: bool) -> None:
+    """Scale the loop to the corpus, in those settings that `make_config` left as None and the user did not override."""
+    training = config["training"]
+    current = dict_to_dot(training)
+    if unset := [setting for setting in SCALED_SETTINGS if current.get(setting, 0) is None]:
+        (read,) = resolve_dot_names(config.interpolate(), [training["train_corpus"]])
+        values = loop_settings(sum(1 for _ in read(lean_pipeline())), from_scratch)
+        for setting in unset:
+            set_dot_to_object(training, setting, values[setting])
 
 
 def _take_pipeline(config: Config, earlier: Language, source: str) -> str:
@@ -71,13 +94,11 @@ def find_component(config: Config) -> tuple[str, str]:
 
 
 def _check_override(config: Config, setting: str) -> None:
-    """spaCy checks the settings of components and readers, and would let a slip in these sections pass."""
-    section, _, key = setting.partition(".")
-    if section == "components" and (name := key.partition(".")[0]) not in config[section]:
-        raise ValueError(f"the config has no component {name}, only {', '.join(config[section])}")
-    if section in ("paths", "system", "training", "nlp") and (key := key.partition(".")[0]) not in config.get(
-        section, ()
-    ):
+    """Refuse a misspelt name in the sections where spaCy would silently add it."""
+    section, key, *_ = setting.split(".")
+    if section == "components" and key not in config[section]:
+        raise ValueError(f"the config has no component {key}, only {', '.join(config[section])}")
+    if section in ("paths", "system", "training", "nlp") and key not in config.get(section, ()):
         raise ValueError(f"the config has no setting {section}.{key}")
 
 

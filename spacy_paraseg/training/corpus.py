@@ -24,7 +24,10 @@ def configure_corpus(
     held_out_chars: int = HELD_OUT_CHARS,
     seed: int = 0,
 ) -> Reader:
-    """Both splits are always read, so that a fault in either stops `spacy train` before it clears its output."""
+    """A reader of one `split` of the user's files. docs/training.md describes each setting.
+
+    Both splits are always read, so that a fault in either stops `spacy train` before it clears its output.
+    """
     if split not in Splits._fields:
         raise ValueError(f"split must be train or dev, not {split!r}")
 

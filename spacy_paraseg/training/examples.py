@@ -18,7 +18,7 @@ Reader = Callable[[Language], Iterator[Example]]
 
 
 def make_example(nlp: Language, sections: list[Section]) -> Example:
-    """The paragraphs run together, and a reference that has a token edge wherever one starts. A section is a topic."""
+    """An example of the paragraphs joined into one text. The reference has their spans, and the sections as topics."""
     predicted = nlp.make_doc(Document(sections).text)
     words = DocWords(predicted)
     return Example(predicted, make_reference(nlp.vocab, sections, np.concatenate([words.starts, words.ends])))

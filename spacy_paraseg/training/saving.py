@@ -16,6 +16,7 @@ _CORPUS_PATHS = {"train", "dev", "data", "checkpoints"}
 
 @registry.callbacks("spacy_paraseg.forget_corpus.v1")
 def configure_forgetting() -> Callable[[Language], Language]:
+    """For `before_to_disk` under [training]."""
     return forget_corpus
 
 
@@ -24,18 +25,20 @@ def forget_corpus(nlp: Language) -> Language:
     config = nlp.config.copy()
     config["paths"].update(dict.fromkeys(config["paths"].keys() & _CORPUS_PATHS))
     for section in ("corpora", "initialize"):
-        _forget_paths(config[section])
+        _remove_paths(config[section])
     copy = load_model_from_config(config, meta=nlp.meta)
+    # The only strings that the copy needs are the keys of its word vectors.
     for key in nlp.vocab.vectors.keys():  # noqa: SIM118
         copy.vocab.strings.add(nlp.vocab.strings[key])
-    left_out = ["strings", "config"]
-    return copy.from_bytes(nlp.to_bytes(exclude=left_out), exclude=left_out)
+    excluded = ["strings", "config"]
+    return copy.from_bytes(nlp.to_bytes(exclude=excluded), exclude=excluded)
 
 
-def _forget_paths(section: dict[str, Any]) -> None:
+def _remove_paths(section: dict[str, Any]) -> None:
+    """Set each corpus path in a config section to None, and cut each pipeline's path down to its name."""
     for key, value in section.items():
         if isinstance(value, dict):
-            _forget_paths(value)
+            _remove_paths(value)
         elif key in ("path", "dev_path") and not str(value).startswith("${"):
             section[key] = None
         elif key in ("start", "vectors") and value and not value.startswith("${"):

@@ -1,4 +1,4 @@
-"""A user's documents, divided into those to learn from and those to be judged on."""
+"""A user's documents, divided into a training split and a dev split."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -35,7 +35,10 @@ def read_splits(
     held_out_chars: int = HELD_OUT_CHARS,
     seed: int = 0,
 ) -> Splits:
-    """With no `dev_path`, about a fifth of the text is held out, up to `held_out_chars`."""
+    """Read both splits, with each document cut into parts of up to `max_chars`.
+
+    With no `dev_path`, about a fifth of the text is held out, up to `held_out_chars`, and `seed` chooses which.
+    """
     if min(max_chars, held_out_chars) < 1:
         raise ValueError(f"max_chars and held_out_chars must be 1 or more, not {max_chars} and {held_out_chars}")
     train, dev = (tuple(map(_version, find_files(paths or [], format))) for paths in (path, dev_path))
@@ -56,9 +59,9 @@ def _read_once(
     held_out_chars: int,
     seed: int,
 ) -> Splits:
-    """A run of `spacy train` asks for the corpus several times."""
+    """Cached, since `spacy train` asks for the corpus several times."""
     train, dev = (
-        _paragraphed(read_documents([file[0] for file in files], format, encoding)) if files else []
+        _usable(read_documents([file[0] for file in files], format, encoding)) if files else []
         for files in (train_files, dev_files)
     )
     if not dev:
@@ -78,12 +81,12 @@ def _parts(documents: Sequence[Document], max_chars: int) -> list[Document]:
     return [part for document in documents for part in document.parts(max_chars)]
 
 
-def _paragraphed(documents: Iterable[Document]) -> list[Document]:
-    """Each text once, in its most divided copy. A wall of text would teach a model never to break."""
+def _usable(documents: Iterable[Document]) -> list[Document]:
+    """Each text once, in its most divided copy. A long text with no break is left out, as it was never paragraphed."""
     copies: dict[str, Document] = {}
     for document in documents:
         text = document.text
-        copies[text] = max(copies.get(text, document), document, key=_divisions)
+        copies[text] = max(copies.get(text, document), document, key=_count_divisions)
     if not any(len(document.paragraphs) > 1 for document in copies.values()):
         raise ValueError(no_breaks("paragraphs"))
     kept = [document for document in copies.values() if not document.is_wall]
@@ -92,40 +95,40 @@ def _paragraphed(documents: Iterable[Document]) -> list[Document]:
     return kept
 
 
-def _divisions(document: Document) -> int:
+def _count_divisions(document: Document) -> int:
     return len(document.paragraphs) + len(document.sections)
 
 
 def _without_near_duplicates(documents: list[Document], dev: list[Document]) -> list[Document]:
-    """Those that are not mostly paragraphs of the dev text, as another draft of one of its documents is."""
+    """The documents that are not mostly paragraphs of the dev text, as another draft of one of its documents is."""
     held = {paragraph for document in dev for paragraph in document.paragraphs}
     return [d for d in documents if 2 * sum(len(text) for text in d.paragraphs if text in held) <= d.chars]
 
 
-def _hold_out(documents: list[Document], most_chars: int, rng: random.Random) -> Splits:
-    room = min(_chars(documents) // _HOLD_OUT_ONE_IN, most_chars)
-    if not (held := _choose_held_out(documents, room, rng)):
+def _hold_out(documents: list[Document], max_chars: int, rng: random.Random) -> Splits:
+    budget = min(_chars(documents) // _HOLD_OUT_ONE_IN, max_chars)
+    if not (held := _choose_held_out(documents, budget, rng)):
         logger.info(
             "No whole document can be spared, so parts are held out. They inflate the new model's score a little."
         )
-        documents = _parts(documents, room // _HOLD_OUT_ONE_IN if room > _WORTH_SPREADING_CHARS else room)
-        held = _choose_held_out(documents, room, rng)
+        documents = _parts(documents, budget // _HOLD_OUT_ONE_IN if budget > _WORTH_SPREADING_CHARS else budget)
+        held = _choose_held_out(documents, budget, rng)
     if not held:
         raise ValueError("too little to learn from: there are too few paragraphs to hold some out")
     return Splits([d for i, d in enumerate(documents) if i not in held], [documents[i] for i in sorted(held)])
 
 
 def _choose_held_out(documents: list[Document], chars: int, rng: random.Random) -> set[int]:
-    """About this many characters. Documents with sections are drawn apart, so that both sides have topics."""
+    """The indices of documents with about `chars` in all, stratified by whether they have sections."""
     held: set[int] = set()
     total = _chars(documents)
     for has_sections in (True, False):
         group = [i for i, d in enumerate(documents) if len(d.paragraphs) > 1 and (len(d.sections) > 1) == has_sections]
-        room = chars * sum(documents[i].chars for i in group) / total
+        budget = chars * sum(documents[i].chars for i in group) / total
         for i in rng.sample(group, len(group)):
-            if documents[i].chars <= room:
+            if documents[i].chars <= budget:
                 held.add(i)
-                room -= documents[i].chars
+                budget -= documents[i].chars
         if len(group) > 1 and not held:
             smallest = min(group, key=lambda i: documents[i].chars)
             held = {smallest} if documents[smallest].chars <= 2 * chars else set()

@@ -1,6 +1,6 @@
 """The corpus reader for the thesis's experiments, which take their sentences from the true paragraphs.
 
-A paragraph's end is a gap even where no full stop shows it, which leaks the answer. Use it for nothing else.
+A paragraph's end is a gap even where no full stop shows it, which leaks the label. Use it for nothing else.
 """
 
 import re
@@ -48,7 +48,7 @@ def configure_thesis_corpus(
 
 
 def find_sentences(paragraphs: list[str]) -> Sentences:
-    """A sentence ends at a 。 outside 「」, or at its paragraph's end."""
+    """The sentences of the paragraphs. One ends at a 。 outside 「」, or at its paragraph's end."""
     sentences = []
     for paragraph in paragraphs:
         depth, edges = 0, [0]

@@ -3,18 +3,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
-from spacy_paraseg.analysis.hiding import _shapley
-from spacy_paraseg.models.sample import Sample
 
 from spacy_paraseg import explain, split
-from spacy_paraseg.analysis import network
-from spacy_paraseg.analysis.wording import Wording
-from spacy_paraseg.models import sample
+from spacy_paraseg.analysis import gradients
+from spacy_paraseg.analysis.descriptions import Describer
+from spacy_paraseg.analysis.shapley import _shapley_matrix
+from spacy_paraseg.models import passages
+from spacy_paraseg.models.features import measures
 from spacy_paraseg.models.features.cues import ANCHORS
-from spacy_paraseg.models.features.words import Words
+from spacy_paraseg.models.features.shifts import Shifts
+from spacy_paraseg.models.passages import Passage
 from spacy_paraseg.text.view import make_view
 
-SMALL_CONTEXT = {"@architectures": "spacy_paraseg.Context.v1", "width": 16, "depth": 2, "epochs": 40}
+NETWORK = {"@architectures": "spacy_paraseg.SentenceNetwork.v1"}
 
 
 def checked(text, **options):
@@ -49,7 +50,8 @@ def test_a_topic_is_explained_by_its_keywords(articles, method):
         ("maxent", {"features": ["cues"]}, "next sentence opens with 「さて、"),
         ("svm", {"features": ["4"], "calibrated": False}, "next sentence has the first word 「さて」"),
         ("svm", {"features": ["1"], "degree": 2}, "next sentence opens with 「さて、"),
-        ("maxent", {"features": ["5"], "context": SMALL_CONTEXT}, "「さて、"),
+        ("maxent", {"features": ["5"], "context": NETWORK}, "「さて、"),
+        ("maxent", {"context": NETWORK | {"width": 16, "depth": 2}}, "「さて、"),
     ],
 )
 def test_a_planted_cue_is_named_among_the_strongest(trained, toy_documents, kind, model, cue):
@@ -60,26 +62,53 @@ def test_a_planted_cue_is_named_among_the_strongest(trained, toy_documents, kind
 
 
 def test_each_part_quotes_all_the_words_that_its_cues_read():
-    wording = Wording(Words(Sample(make_view("私はさて、雨が来るかもしれないのであります。晴れ。")), slice(0, 2)))
-    assert [wording.part(0, anchor).partition("「")[2][:-1] for anchor in ANCHORS] == [
+    describer = Describer(Passage.of(make_view("私はさて、雨が来るかもしれないのであります。晴れ。")))
+    assert [describer.part(0, anchor).partition("「")[2][:-1] for anchor in ANCHORS] == [
         "私はさて、", "のであります。", "私はさて", "雨が", "はさて、", "私はさて", "しれ",
     ]  # fmt: skip
-    assert [wording.part(1, anchor) for anchor in ("start", "topic")] == ["opens with 「晴れ。」", "has no は"]
+    assert [describer.part(1, anchor) for anchor in ("start", "topic")] == ["opens with 「晴れ。」", "has no は"]
 
 
-def test_the_networks_shares_need_little_mending(wall, monkeypatch):
+def test_the_networks_attributions_need_little_rescaling(wall, monkeypatch):
     """With many steps the sum is the integral itself, so a wrong or missing share would show as a difference."""
     usual = {c.cue: c.weight for c in explain(wall)[0].contributions}
-    monkeypatch.setattr(network, "_PATH", np.array([0, 1, *np.arange(0.5, 300) / 300], np.float32)[:, None, None])
-    monkeypatch.setattr(network, "_mended", lambda weights, total: weights)
+    monkeypatch.setattr(gradients, "_PATH", np.array([0, 1, *np.arange(0.5, 300) / 300], np.float32)[:, None, None])
+    monkeypatch.setattr(gradients, "_rescaled_to", lambda weights, total: weights)
     found = explain(wall)[0]
     exact = {c.cue: c.weight for c in found.contributions}
     assert sum(exact.values()) == pytest.approx(found.log_odds, abs=0.02)
     assert usual == pytest.approx(exact, abs=0.15)
 
 
-def test_a_text_that_is_read_in_runs_adds_up_too(wall, monkeypatch):
-    monkeypatch.setattr(sample, "RUN_SENTENCES", 60)
+@pytest.mark.parametrize(
+    ("owner", "function", "columns", "cue"),
+    [
+        (measures, "_length_and_position", slice(2), "characters"),
+        (measures, "_length_and_position", slice(2, None), "place in the text"),
+        (measures, "_repetition", slice(None), "repetition nearby"),
+        (measures, "_parallelism", slice(None), "open or end like"),
+        (Shifts, "measures", slice(None), "subject shifts"),
+    ],
+)
+def test_each_measure_is_attributed_to_its_own_kind(wall, monkeypatch, owner, function, columns, cue):
+    """A measure that is the same in every sentence adds nothing, so its kind's cue goes, and no other."""
+    cues = ["characters", "place in the text", "parts of speech", "repetition nearby", "open or end like"]
+    cues += ["subject shifts", "the subject of the"]
+    compute = getattr(owner, function)
+
+    def constant(*arguments):
+        result = compute(*arguments)
+        for matrix in result if isinstance(result, list) else [result]:
+            matrix[:, columns] = 0
+        return result
+
+    monkeypatch.setattr(owner, function, constant)
+    named = "\n".join(c.cue for found in checked(wall, count=4) for c in found.contributions)
+    assert [other for other in cues if other not in named] == [cue]
+
+
+def test_a_text_that_is_read_in_passages_adds_up_too(wall, monkeypatch):
+    monkeypatch.setattr(passages, "PASSAGE_SENTENCES", 60)
     assert checked(wall * 14, count=8)[-1].start > len(wall) * 10
 
 
@@ -99,7 +128,7 @@ def test_breaks_that_no_model_chose_say_so():
 def test_shapley_values_worked_out_on_paper():
     # The first part adds 1 alone, and the two add 4 more together.
     shown = np.array([[False, False], [False, True], [True, False], [True, True]])
-    assert (_shapley(shown) @ [0, 0, 1, 5]).tolist() == [3, 2]
+    assert (_shapley_matrix(shown) @ [0, 0, 1, 5]).tolist() == [3, 2]
 
 
 PIECES = [

@@ -3,13 +3,13 @@ import pytest
 import spacy
 from scipy.special import expit
 from scipy.stats import fisher_exact
-from spacy_paraseg.models.sample import Sample
 
 from spacy_paraseg import explain_model, load
-from spacy_paraseg.analysis.cues import weigh_phrases
+from spacy_paraseg.analysis.cues import score_phrases
 from spacy_paraseg.analysis.differences import separating_words
 from spacy_paraseg.analysis.phrases import Phrase, count_phrases
 from spacy_paraseg.analysis.probes import sentences_of
+from spacy_paraseg.models.base import LabelledView
 from spacy_paraseg.text.view import make_view
 
 
@@ -26,15 +26,15 @@ def test_the_bundled_cues_are_of_the_language_and_not_of_a_corpus(model):
     # The tables' phrases are from the cleaned corpora, so the artefacts must be asked about by name.
     texts = ["まず、", "概要", "来歴", "livedoor求人・転職", "digi2は「", "そんな様々な悩み", "総務省では、"]
     phrases = [Phrase((), tuple(sentences_of(text)[0])) for text in texts]
-    real, *artefacts = weigh_phrases(load(model).get_pipe(f"para_{model}"), phrases)
+    real, *artefacts = score_phrases(load(model).get_pipe(f"para_{model}").engine.model, phrases)
     assert max(artefacts) < real
 
 
 @pytest.mark.parametrize(("kind", "measure"), [("maxent", "α"), ("svm", "distance")])
 def test_a_feature_has_its_own_weight_and_its_counts(trained, toy_file, kind, measure):
     folder = trained(kind, features=["4"])
-    model = spacy.load(folder).get_pipe(f"para_{kind}").model
-    weights, bias = model.get_param("weights"), model.get_param("bias").item()
+    model = spacy.load(folder).get_pipe(f"para_{kind}").engine.model
+    weights, bias = model.parameters["weights"], model.parameters["bias"].item()
     expected = expit(weights.max()) if kind == "maxent" else (weights.max() + bias) / np.linalg.norm(weights)
     best = tables(folder, corpus=toy_file)["Features for a break"][0]
     assert (best["cue"], best["gaps"], best["breaks"]) == ("next sentence has the first word 「さて」", 128, 128)
@@ -55,22 +55,23 @@ def test_bert_reads_runs_of_words_and_is_compared_with_maxent(newsletters):
 def test_an_hmm_lists_its_states():
     (table,) = explain_model("hmm", top=4)
     assert [row["state"] for row in table.rows] == list(range(24))
-    assert "バター、生姜、酢、野菜" in [row["words"] for row in table.rows]
+    assert [row["words"].split("、") for row in table.rows] == load("hmm").get_pipe("para_hmm").state_words(4)
+    assert len({row["words"] for row in table.rows}) == 24
 
 
 def test_phrases_are_counted_at_each_gap():
-    sample = Sample(make_view("雨だ。さて雪だ。さて風だ。さて霧だ。"), np.array([True, True, False, True]))
-    counts = {phrase.sides: (phrase.gaps, phrase.breaks) for phrase in count_phrases([sample])}
+    text = LabelledView(make_view("雨だ。さて雪だ。さて風だ。さて霧だ。"), np.array([True, True, False, True]))
+    counts = {phrase.sides: (phrase.gaps, phrase.breaks) for phrase in count_phrases([text])}
     assert counts == dict.fromkeys([("", "さて"), ("。", ""), ("。", "さて"), ("だ。", ""), ("だ。", "さて")], (3, 2))
 
 
 def test_separating_words_get_fishers_exact_test():
     pairs = [("猫", True)] * 9 + [("猫", False)] + [("犬", True)] * 2 + [("犬", False)] * 8
-    judged = [
-        (Sample(make_view(f"雨だ。{word}だ。")), np.array([True, is_first]), np.array([True, not is_first]))
+    correctness = [
+        (make_view(f"雨だ。{word}だ。"), np.array([True, is_first]), np.array([True, not is_first]))
         for word, is_first in pairs
     ]
-    rows = {row["cue"]: row for row in separating_words(judged, ("a", "b"), 9).rows}
+    rows = {row["cue"]: row for row in separating_words(correctness, ("a", "b"), 9).rows}
     cat, dog = (rows[f"next sentence has the word 「{word}」"] for word in "猫犬")
     assert (cat["favours"], cat["only first"], cat["only second"], dog["favours"]) == ("a", 9, 1, "b")
     assert cat["p"] == pytest.approx(fisher_exact([[9, 1], [2, 8]]).pvalue)

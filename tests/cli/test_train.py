@@ -1,12 +1,15 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 import spacy
+from spacy.util import load_config
 
 from spacy_paraseg import load
 from spacy_paraseg.training import run
+from spacy_paraseg.training.loop import loop_settings
 
 
 def files(folder):
@@ -15,7 +18,7 @@ def files(folder):
 
 def started_from(folder):
     (record,) = json.loads(Path(folder, "meta.json").read_text())["paraseg"].values()
-    assert record["format"] == 1
+    assert record["format"] == 2
     return record["started_from"]
 
 
@@ -31,6 +34,7 @@ def test_adapting_learns_a_house_style(command, house_style, kind):
     assert status == 0
     assert "Documents to learn from: 1" in log
     assert table.splitlines()[2].split()[:2] == ["bundled", "new"]
+    assert ("also chose when to stop" in log) == (kind != "bert")
     assert started_from("mine").startswith(f"the bundled {kind} of spacy-paraseg")
     bundled, mine = scores(command, house_style / "unseen", kind, "mine")
     assert bundled < 0.5 < 0.8 < mine
@@ -58,7 +62,7 @@ def test_it_starts_from_nothing_with_overrides_and_goes_on_from_that(command, ho
     status, table, _ = command("train", house_style / "unseen", "-o", "first", "--model", "first")
     assert table.splitlines()[2].split()[:3] == ["earlier", "bundled", "new"]
     assert started_from("first") == "the pipeline first, which started from nothing"
-    assert spacy.load("first").get_pipe("para_maxent").settings.max_chars == 900
+    assert spacy.load("first").get_pipe("para_maxent").engine.settings.max_chars == 900
 
 
 @pytest.mark.parametrize("base", ["lean", "ginza"])
@@ -90,6 +94,34 @@ def test_it_takes_a_config_file(command, house_style, root):
     assert command("train", house_style / "seen", "-o", "mine", "--config", "my.cfg", *no_network)[0] == 0
     assert started_from("mine") == "nothing"
     assert scores(command, house_style / "unseen", "mine") == [1]
+
+
+def test_the_loop_is_scaled_unless_the_user_sets_it(command, newsletters, root):
+    def settings(*arguments):
+        assert command("train", newsletters, "-o", "mine", *arguments)[0] == 0
+        training = load_config("mine/config.cfg")["training"]
+        return training["eval_frequency"], training["patience"]
+
+    scaled = loop_settings(5, from_scratch=False)
+    assert settings("--training.patience", 3) == (scaled["eval_frequency"], 3)
+    written = load_config(file := root / "configs" / "maxent.cfg")["training"]
+    assert settings("--config", file, "--training.max_steps", 2) == (written["eval_frequency"], written["patience"])
+    assert loop_settings(10_000, from_scratch=False)["eval_frequency"] > 10 * scaled["eval_frequency"]
+
+
+@pytest.mark.filterwarnings("error:.*fitted by initialize")
+def test_a_method_that_is_fitted_at_once_takes_no_idle_steps(command, newsletters):
+    method = ["--components.para_hmm.method", "naive", "--from-scratch", "--verbose"]
+    status, _, log = command("train", newsletters, "--model", "hmm", "-o", "mine", *method)
+    assert (status, "when to stop" in log) == (0, False)
+    assert len(re.findall(r"(?m)^ +\d+ +\d+ +\d+\.\d\d ", log)) == 1
+    assert spacy.load("mine").get_pipe("para_hmm").state_words(1)
+
+
+def test_a_model_of_format_1_says_why_it_trains_no_further(command, newsletters, root):
+    shutil.unpack_archive(root / "tests" / "fixtures" / "format1" / "maxent.zip", "old")
+    status, _, error = command("train", newsletters, "--model", "old", "-o", "mine")
+    assert (status, "still divides text but can't be trained" in error.splitlines()[-1]) == (1, True)
 
 
 def test_the_seed_decides_the_model(command, house_style):
@@ -126,7 +158,10 @@ def test_the_model_holds_neither_the_text_nor_its_file_names(command, newsletter
         (["notes", "--model", "hmm", "--components.para_hmm.method", "cohesion"], "nothing to learn"),
         (["notes", "--corpora.train.encoding", "nope"], "unknown encoding"),
         (["notes", "--nothing.here", "1"], "nothing"),
-        (["notes", "--initialize.components.para_maxent.epochs", "0"], "epochs must be above 0"),
+        (["notes", "--initialize.components.para_maxent.epochs", "3"], "set the network's under [training]"),
+        (["notes", "--training.max_steps", "1"], "with max_steps = 1 it would learn nothing"),
+        (["notes", "--training.optimizer.learn_rate", "0"], "with learn_rate = 0 it would learn nothing"),
+        (["notes", "--model", "bert", "--initialize.components.para_bert.epochs", "0"], "epochs must be above 0"),
     ],
 )
 def test_a_failed_run_says_why_and_keeps_the_earlier_model(command, newsletters, arguments, message):

@@ -41,7 +41,7 @@ def project(root, toy_documents, toy_article, tmp_path_factory):
         head = f"http://news.livedoor.com/article/detail/{number}/\n2012-01-01T00:00:00+0900\n題"
         (folder / "news" / f"{genre}-{number}.txt").write_text(f"{head}\n{body}\n", "utf-8")
 
-    tokenizer = load("bert").get_pipe("para_bert").model.shims[0].network.encoder.tokenizer
+    tokenizer = load("bert").get_pipe("para_bert").engine.model.shim.network.encoder.tokenizer
     sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
     AutoModel.from_config(BertConfig(vocab_size=len(tokenizer), **sizes)).save_pretrained(folder / "encoder")
     tokenizer.save_pretrained(folder / "encoder")

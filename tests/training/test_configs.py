@@ -26,9 +26,11 @@ def test_the_package_has_the_same_configs():
 
 @pytest.mark.parametrize("kind", ["maxent", "svm", "bert", "hmm"])
 def test_it_trains_on_top_of_ginza_and_leaves_the_parse_alone(kind, newsletters, ginza, wall, tmp_path, capsys):
-    train(CONFIGS / f"{kind}-ginza.cfg", tmp_path, overrides={"paths.train": str(newsletters)})
+    overrides = {"paths.train": str(newsletters)} | ({} if kind == "bert" else {"training.max_steps": 2})
+    train(CONFIGS / f"{kind}-ginza.cfg", tmp_path, overrides=overrides)
     header = next(line for line in capsys.readouterr().out.splitlines() if line.endswith("SCORE "))
-    assert {column.partition("_")[0] for column in header.split()[2:-1]} == {"TOPIC" if kind == "hmm" else "PARA"}
+    prefixes = {column.partition("_")[0] for column in header.split()[2:-1]}
+    assert prefixes - {"LOSS", "PARA"} == ({"TOPIC"} if kind == "hmm" else set())
     doc = spacy.load(tmp_path / "model-best")(wall)
     assert [(t.text, t.dep_, t.head.i, t.ent_type_) for t in doc] == [
         (t.text, t.dep_, t.head.i, t.ent_type_) for t in ginza(wall)
@@ -39,7 +41,7 @@ def test_it_trains_on_top_of_ginza_and_leaves_the_parse_alone(kind, newsletters,
 def test_spacy_evaluate_agrees_with_the_training_table_and_with_ours(command, house_style, tmp_path):
     assert command("convert", house_style, "--output", "corpus")[0] == 0
     paths = {f"paths.{split}": f"corpus/{split}.spacy" for split in ("train", "dev")}
-    train(CONFIGS / "svm.cfg", "out", overrides=paths | {"initialize.components.para_svm.epochs": 1})
+    train(CONFIGS / "svm.cfg", "out", overrides=paths | {"training.max_steps": 25})
     evaluate("out/model-best", Path("corpus/dev.spacy"), Path("scores.json"))
     theirs = json.loads(Path("scores.json").read_text())
     command("evaluate", "corpus/dev.spacy", "--model", "out/model-best", "--output", "ours.json")

@@ -43,7 +43,7 @@ def test_the_workflow_makes_a_package_that_gives_the_same_result(project, kind, 
     (wheel,) = project.glob("packages/*/dist/*.whl")
     metadata = zipfile.ZipFile(wheel).read("ja_paraseg-1.0.0.dist-info/METADATA").decode()
     assert f"Requires-Dist: spacy-paraseg{'[bert]' * (kind == 'bert')}>=" in metadata
-    assert any(name.endswith("NOTICE.txt") for name in zipfile.ZipFile(wheel).namelist()) == (kind in ("bert", "hmm"))
+    assert any(name.endswith("NOTICE.txt") for name in zipfile.ZipFile(wheel).namelist())
     site = tmp_path / "site"
     subprocess.run([sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "-t", site, wheel], check=True)
     shutil.rmtree(project)

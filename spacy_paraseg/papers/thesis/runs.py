@@ -24,9 +24,9 @@ from ...training.saving import forget_corpus
 from ...training.thesis import configure_thesis_corpus
 from ...training.weighted import find_split
 
-MOST_GAPS = 10_000
+MAX_GAPS = 10_000
 #: The numbers of training gaps for each corpus.
-SIZES = {"novels": (MOST_GAPS,), "news": (2500, 5000, MOST_GAPS)}
+SIZES = {"novels": (MAX_GAPS,), "news": (2500, 5000, MAX_GAPS)}
 #: The last is ours, for the thesis's plan to try more features.
 FEATURE_ROWS = ("1", "1+4", "1+5", "1+6", "2", "2+6", "3", "3+6", "1+4+5+cues")
 BERT_ROWS: dict[str, dict[str, Any]] = {
@@ -39,10 +39,12 @@ NAMES = {"maxent": "MaxEnt", "svm": "SVM", "bert": "BERT"}
 
 
 class Row(NamedTuple):
+    """A row of the thesis's tables: a kind of model, with its features or input form, on so many training gaps."""
+
     corpus: str
     kind: str
     variant: str
-    gaps: int = MOST_GAPS
+    gaps: int = MAX_GAPS
 
     @property
     def name(self) -> str:
@@ -50,7 +52,7 @@ class Row(NamedTuple):
 
 
 def rows_of(corpus: str) -> list[Row]:
-    """With all the training gaps."""
+    """The rows of a corpus's table, with all the training gaps."""
     bert = list(BERT_ROWS)[: None if corpus == "novels" else 2]
     variants = {"maxent": FEATURE_ROWS, "svm": FEATURE_ROWS, "bert": bert}
     return [Row(corpus, kind, variant) for kind in variants for variant in variants[kind]]
@@ -58,6 +60,8 @@ def rows_of(corpus: str) -> list[Row]:
 
 @dataclass(frozen=True)
 class Experiment:
+    """Trains the rows, and reads their models and test decisions back. A run is one row trained with one seed."""
+
     #: The folders of the configs, the corpora and the trained pipelines.
     configs: Path
     data: Path
@@ -70,7 +74,7 @@ class Experiment:
         return range(self.runs if row.kind == "bert" else 1)
 
     def train(self, kinds: list[str], gpu: int) -> None:
-        """A run that was finished with the same config and data is not made again."""
+        """Train the rows of these kinds of model. A run that was finished with the same config and data is kept."""
         rows = [row._replace(gaps=gaps) for corpus in SIZES for row in rows_of(corpus) for gaps in SIZES[corpus]]
         for row in rows:
             for seed in self.seeds(row) if row.kind in kinds else ():
@@ -107,7 +111,7 @@ class Experiment:
         nlp = lean_pipeline()
 
         def read(corpus: str, split: str) -> list[LabelledView]:
-            docs = [example.predicted for example in configure_thesis_corpus(self.data, corpus, split, MOST_GAPS)(nlp)]
+            docs = [example.predicted for example in configure_thesis_corpus(self.data, corpus, split, MAX_GAPS)(nlp)]
             if not docs:
                 raise ValueError(f"{find_split(self.data, corpus, split)} has no gap between two sentences")
             views = map(AnnotatedView.of, view_docs(docs, "auto", own_sentences=True), docs, strict=True)
@@ -127,10 +131,12 @@ class Experiment:
         return self.models / f"{row.corpus}-{row.gaps}" / (f"{name}-seed-{seed}" if row.kind == "bert" else name)
 
     def _key(self, row: Row, seed: int) -> str:
+        """A hash of a run's config and data."""
         texts = (find_split(self.data, row.corpus, split).read_bytes() for split in ("train", "test"))
         return sha256(b"".join([self._config(row, seed).to_bytes(interpolate=False), *texts])).hexdigest()
 
     def _saved(self, row: Row, seed: int) -> str | None:
+        """A finished run's decisions, as a 0 or 1 for each test gap, or None."""
         file = self._folder(row, seed) / "decisions.json"
         saved = json.loads(file.read_bytes()) if file.exists() else {}
         return saved["breaks"] if saved.get("run") == self._key(row, seed) else None

@@ -7,7 +7,7 @@ import pytest
 import spacy
 
 from spacy_paraseg import load, split
-from spacy_paraseg.models import sample
+from spacy_paraseg.models import passages
 from spacy_paraseg.models.bert.windows import WindowNetwork
 
 
@@ -69,9 +69,9 @@ def test_a_doc_that_fails_does_not_take_its_batch_with_it(wall):
     assert failed == ["雨が降る。"]
 
 
-def test_a_text_read_in_runs_scores_much_as_it_does_whole(nlp, wall, monkeypatch):
+def test_a_text_read_in_passages_scores_much_as_it_does_whole(nlp, wall, monkeypatch):
     whole = scores(nlp(wall * 20))
-    monkeypatch.setattr(sample, "RUN_SENTENCES", 100)
+    monkeypatch.setattr(passages, "PASSAGE_SENTENCES", 100)
     assert scores(nlp(wall * 20)) == pytest.approx(whole, abs=0.05)
 
 

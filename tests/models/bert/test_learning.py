@@ -12,7 +12,7 @@ from spacy_paraseg.corpora.document import Section
 from spacy_paraseg.models.bert import learning
 from spacy_paraseg.models.bert.checkpoint import Checkpoint
 from spacy_paraseg.models.bert.encoder import Encoder
-from spacy_paraseg.pipeline.component import WEIGHT
+from spacy_paraseg.pipeline.examples import WEIGHT
 from spacy_paraseg.training.examples import make_example
 
 ALONE = {"reader_share": 0.0, "linear_share": 0.0}

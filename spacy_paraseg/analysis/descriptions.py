@@ -1,4 +1,4 @@
-"""What a model reads, in words that a writer knows."""
+"""Descriptions of a model's features for people to read."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from ..text.tokens.tags import TAGS
 
 #: The cue for what a gap has before the sentences beside it are read.
 BASELINE = "baseline: the model's bias and the wider text"
-_MOST_CHARS, _MOST_SHARED = 20, 4
+_MAX_CHARS, _MAX_SHARED_WORDS = 20, 4
 _SIDES = {1: "next sentence", -1: "sentence before"}
 _ORDINALS = {2: "second", 3: "third"}
 _ANCHOR_OF_CUE = [next((anchor for anchor in ANCHORS if anchor in cue), "start") for cue in CUES]
@@ -32,27 +32,31 @@ _NOUN_BANDS = ("0", "1", "2", "3", "4 or 5", "over 5")
 
 @dataclass(frozen=True)
 class Contribution:
+    """What one cue adds to the log-odds of a break."""
+
     cue: str
     #: Log-odds: above 0 for a break, and below 0 against one.
     weight: float
 
 
 def side(position: int) -> str:
-    """The sentence at a position from the gap: 1 is the one after it, and -1 the one before."""
+    """A name for the sentence at a position from the gap: 1 is the one after it, and -1 the one before."""
     return _SIDES.get(position) or f"{_ORDINALS[abs(position)]} sentence {'after' if position > 0 else 'before'}"
 
 
 def sentence_at(gap: int, position: int) -> int:
+    """The index of the sentence at a position from the gap, as for `side`."""
     return gap + position - (position > 0)
 
 
 def quoted(text: str) -> str:
-    shown = text if len(text) <= _MOST_CHARS else text[:_MOST_CHARS] + "…"
+    """The text, shortened if need be, in quotation marks that it does not hold itself."""
+    shown = text if len(text) <= _MAX_CHARS else text[:_MAX_CHARS] + "…"
     return f"「{shown}」" if set("「」").isdisjoint(shown) else f"“{shown}”"
 
 
-class Wording:
-    """Describes the sentences of a passage, which are counted from its start."""
+class Describer:
+    """Describes the features of a passage's sentences. Sentences and tokens are indexed from the passage's start."""
 
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
@@ -78,11 +82,12 @@ class Wording:
         return self.quote(range(token, token + 1))
 
     def part(self, sentence: int, anchor: str) -> str:
-        """What the cues around one of the `ANCHORS` see."""
+        """A clause such as "opens with 「まず、」", for the tokens around one of the `ANCHORS`."""
         tokens, (present, absent) = self.around(sentence, anchor), _PARTS[anchor]
         return f"{present} {self.quote(tokens)}" if tokens else f"has no {absent}"
 
     def cue(self, sentence: int, number: int) -> str:
+        """The `part` that the cue with this index in `CUES` reads."""
         return self.part(sentence, _ANCHOR_OF_CUE[number])
 
     def shared_words(self, gap: int) -> str:
@@ -91,9 +96,10 @@ class Wording:
         low, middle, high = words.content.searchsorted([words.first[gap - 1], words.first[gap], words.stop[gap]])
         before, after = words.content[low:middle], words.content[middle:high]
         shared = dict.fromkeys(map(self.word, after[np.isin(words.hashes[after], words.hashes[before])].tolist()))
-        return "".join(list(shared)[:_MOST_SHARED]) + "…" * (len(shared) > _MOST_SHARED) or "no word"
+        return "".join(list(shared)[:_MAX_SHARED_WORDS]) + "…" * (len(shared) > _MAX_SHARED_WORDS) or "no word"
 
     def feature(self, features: Features, index: int) -> str:
+        """A description of one entry of what a feature set found."""
         kind, position, source = features.kind, features.position, int(features.sources[index])
         if kind == "shared":
             return f"nouns in both sentences: {_NOUN_BANDS[source]}"
