@@ -24,7 +24,7 @@ def loop_settings(examples: int, from_scratch: bool) -> dict[str, int]:
 
     The dev text is scored about once an epoch, so that scoring takes less time than learning.
     """
-    min_interval, patience, max_evaluations = (25, 4, 30) if from_scratch else (10, 2, 12)
+    min_interval, patience, max_evaluations = (25, 4, 30) if from_scratch else (10, 2, 8)
     batch_size = min(max(examples // _STEPS_PER_EPOCH, _MIN_BATCH), _MAX_BATCH)
     interval = max(math.ceil(examples / batch_size), min_interval)
     values = (batch_size, interval, patience * interval, max_evaluations * interval)

@@ -11,6 +11,9 @@ from spacy_paraseg import load
 from spacy_paraseg.training import run
 from spacy_paraseg.training.loop import loop_settings
 
+# For tests that are not about what is learned.
+BRIEFLY = ["--training.max_steps=2", "--training.eval_frequency=2"]
+
 
 def files(folder):
     return {str(file.relative_to(folder)): file.read_bytes() for file in Path(folder).rglob("*") if file.is_file()}
@@ -53,13 +56,14 @@ def test_adapting_learns_where_topics_start(command, house_style):
 
 def test_it_starts_from_nothing_with_overrides_and_goes_on_from_that(command, house_style):
     overrides = ["--components.para_maxent.model.context.width", "16", "--components.para_maxent.max_chars=900"]
+    overrides += ["--training.max_steps", "50"]
     status, _, error = command("train", *overrides, house_style / "seen", "-o", "first")
     assert (status, "--from-scratch" in error) == (1, True)
     assert command("train", *overrides, house_style / "seen", "-o", "first", "--from-scratch")[0] == 0
     assert started_from("first") == "nothing"
     assert scores(command, house_style / "unseen", "first")[0] > 0.8
 
-    status, table, _ = command("train", house_style / "unseen", "-o", "first", "--model", "first")
+    status, table, _ = command("train", house_style / "unseen", "-o", "first", "--model", "first", *BRIEFLY)
     assert table.splitlines()[2].split()[:3] == ["earlier", "bundled", "new"]
     assert started_from("first") == "the pipeline first, which started from nothing"
     assert spacy.load("first").get_pipe("para_maxent").engine.settings.max_chars == 900
@@ -71,7 +75,7 @@ def test_going_on_from_a_pipeline_keeps_its_other_components(command, newsletter
     nlp.add_pipe("para_hmm")
     nlp.add_pipe("para_maxent", name="mine")
     nlp.to_disk(base)
-    assert command("train", newsletters, "--model", base, "--output", base)[0] == 0
+    assert command("train", newsletters, "--model", base, "--output", base, *BRIEFLY)[0] == 0
     adapted = spacy.load(Path(base))
     assert (adapted.component_names, adapted.disabled) == (nlp.component_names, nlp.disabled)
     before, after = nlp(wall), adapted(wall)
@@ -83,7 +87,7 @@ def test_text_with_academic_full_stops_trains_and_scores_alike(command, newslett
     Path("papers").mkdir()
     for file in newsletters.iterdir():
         Path("papers", file.name).write_text(file.read_text("utf-8").translate(str.maketrans("、。", "，．")), "utf-8")
-    assert command("train", "papers", "--output", "mine")[0] == 0
+    assert command("train", "papers", "--output", "mine", *BRIEFLY)[0] == 0
     assert scores(command, "papers", "maxent") == pytest.approx(scores(command, newsletters, "maxent"), abs=0.05)
 
 
@@ -103,7 +107,7 @@ def test_the_loop_is_scaled_unless_the_user_sets_it(command, newsletters, root):
         return training["eval_frequency"], training["patience"]
 
     scaled = loop_settings(5, from_scratch=False)
-    assert settings("--training.patience", 3) == (scaled["eval_frequency"], 3)
+    assert settings("--training.patience", 3, "--training.max_steps", 2) == (scaled["eval_frequency"], 3)
     written = load_config(file := root / "configs" / "maxent.cfg")["training"]
     assert settings("--config", file, "--training.max_steps", 2) == (written["eval_frequency"], written["patience"])
     assert loop_settings(10_000, from_scratch=False)["eval_frequency"] > 10 * scaled["eval_frequency"]
@@ -126,14 +130,14 @@ def test_a_model_of_format_1_says_why_it_trains_no_further(command, newsletters,
 
 def test_the_seed_decides_the_model(command, house_style):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
-        command("train", house_style / "unseen", "--output", name, "--seed", seed)
+        command("train", house_style / "unseen", "--output", name, "--seed", seed, *BRIEFLY)
     assert files("a") == files("b")
     assert files("a")["para_maxent/model"] != files("c")["para_maxent/model"]
 
 
 def test_the_model_holds_neither_the_text_nor_its_file_names(command, newsletters):
     shutil.copytree(newsletters, "confidential")
-    command("train", "confidential", "--output", "mine", "--corpora.dev.path", "confidential")
+    command("train", "confidential", "--output", "mine", "--corpora.dev.path", "confidential", *BRIEFLY)
     saved = b"".join(files("mine").values())
     assert b"para_maxent" in saved
     for secret in (b"confidential", "駐輪場".encode(), json.dumps("駐輪場").encode(), json.dumps("読書").encode()):
@@ -187,7 +191,7 @@ def test_a_run_that_is_stopped_at_the_very_end_keeps_the_earlier_model(command, 
     monkeypatch.setattr(run, "evaluate", stop)
     spacy.blank("en").to_disk("mine")
     before = files(".")
-    assert command("train", newsletters, "--output", "mine")[0] == 130
+    assert command("train", newsletters, "--output", "mine", *BRIEFLY)[0] == 130
     assert files(".") == before
 
 
