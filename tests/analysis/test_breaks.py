@@ -55,7 +55,7 @@ def test_a_topic_is_explained_by_its_keywords(articles, method):
     ],
 )
 def test_a_planted_cue_is_named_among_the_strongest(trained, toy_documents, kind, model, cue):
-    breaks = checked("".join(toy_documents[0]), model=trained(kind, **model))
+    breaks = checked("".join(toy_documents[0]), model=trained(kind, **model), count=5)
     assert len(breaks) == 4
     for found in breaks:
         assert any(cue in c.cue for c in [c for c in found.contributions if c.weight > 0][:3])

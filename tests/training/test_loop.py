@@ -79,7 +79,8 @@ def test_spacy_debugs_the_model_and_the_data(kind, noisy_text, tmp_path, capsys)
     settings = {"dimensions": True, "layers": [], "print_after_training": True, "print_prediction": True}
     debug_model(config, config["training"], nlp, nlp.get_pipe(f"para_{kind}"), print_settings=settings)
     assert "ended analysis" in capsys.readouterr().out
-    debug_data(file, ignore_warnings=True, silent=False)
+    # spaCy counts under 100 examples as an error.
+    debug_data(file, config_overrides={"corpora.train.max_chars": 40}, ignore_warnings=True, silent=False)
     assert "Corpus is loadable" in capsys.readouterr().out
 
 
