@@ -40,7 +40,8 @@ def configure_skip_idle_steps() -> Callable[[Language], Language]:
 def skip_idle_steps(nlp: Language) -> Language:
     """If every model was fitted in `initialize`, shorten the loop to scoring and saving the pipeline once."""
     training = nlp.config["training"]
-    if not any(_learns_in_loop(pipe) for name, pipe in nlp.pipeline if name not in training["frozen_components"]):
+    # Not nlp.pipeline: spaCy disables sourced components while it initialises the others.
+    if not any(_learns_in_loop(pipe) for name, pipe in nlp.components if name not in training["frozen_components"]):
         training.update(max_steps=1, eval_frequency=2)
         training["optimizer"]["learn_rate"] = 0.0
     return nlp

@@ -66,7 +66,8 @@ def test_a_sourced_component_trains_on(kind, noisy_text, tmp_path):
     config["initialize"]["components"] = {}
     config.to_disk(file, interpolate=False)
     train(file, tmp_path)
-    assert ROWS[0]["score"] < ROWS[1]["score"]
+    first, last = (row["score"] for row in ROWS)
+    assert first < last
     saved = [spacy.load(tmp_path / name).get_pipe(f"para_{kind}").to_bytes() for name in ("earlier", "model-best")]
     assert saved[0] != saved[1]
 
@@ -79,9 +80,10 @@ def test_spacy_debugs_the_model_and_the_data(kind, noisy_text, tmp_path, capsys)
     settings = {"dimensions": True, "layers": [], "print_after_training": True, "print_prediction": True}
     debug_model(config, config["training"], nlp, nlp.get_pipe(f"para_{kind}"), print_settings=settings)
     assert "ended analysis" in capsys.readouterr().out
-    # spaCy counts under 100 examples as an error.
-    debug_data(file, config_overrides={"corpora.train.max_chars": 40}, ignore_warnings=True, silent=False)
-    assert "Corpus is loadable" in capsys.readouterr().out
+    with pytest.raises(SystemExit):
+        debug_data(file, ignore_warnings=True, silent=False)
+    report = capsys.readouterr().out
+    assert all(line in report for line in ("Corpus is loadable", "Low number of examples", "1 error"))
 
 
 @pytest.mark.parametrize("kind", ["maxent", "hmm"])
