@@ -4,49 +4,53 @@ import argparse
 import gzip
 import json
 from collections import defaultdict
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 import spacy
+from sources import UNFAMILIAR, score_rows, write_starts
 
 import spacy_paraseg
 from spacy_paraseg.corpora.files import read_documents
 from spacy_paraseg.evaluation.counts import window_errors
 from spacy_paraseg.evaluation.measures import score
 
-CORPORA = ["news-mixed", "wikipedia", "reports", "manual"]
+CORPORA = ["news-mixed", "wikipedia", "reports", UNFAMILIAR]
 FEWEST_SECTIONS = 3
 
 
 def make_predictor(options):
+    """A function from texts to the starts of each one's topics."""
     if not options.blank:
-        return lambda text: [s.start for s in spacy_paraseg.split(text, model=options.model, method=options.method)]
+        split_many = partial(spacy_paraseg.split_many, model=options.model, method=options.method)
+        return lambda texts: [[topic.start for topic in topics] for topics in split_many(texts)]
     nlp = spacy.blank(
         "ja", config={"nlp": {"tokenizer": {"@tokenizers": "spacy_paraseg.Tokenizer.v1", "split_mode": "A"}}}
     )
     nlp.add_pipe("para_hmm", config={"method": options.method or "default"})
-    return lambda text: [topic.start_char for topic in nlp(text)._.topics]
+    return lambda texts: [[topic.start_char for topic in doc._.topics] for doc in nlp.pipe(texts)]
+
+
+def measure(pairs):
+    sectioned = [(document, starts) for document, starts in pairs if len(document.sections) >= FEWEST_SECTIONS]
+    return score(((document.text, document.breaks("topics"), starts) for document, starts in sectioned), "topics")
 
 
 def japanese(options):
     predict = make_predictor(options)
     print("| corpus | F1 | Pk | rate |\n| --- | --- | --- | --- |")
-    for name in options.corpora:
-        if not (file := options.data / name / f"{options.split}.jsonl.gz").exists():
+    for corpus in options.corpora:
+        if not (file := options.data / corpus / f"{options.split}.jsonl.gz").exists():
             continue
-        results, lines = [], []
-        for document in read_documents(file):
-            starts = predict(document.text)
-            lines.append(json.dumps({"starts": starts}) + "\n")
-            if len(document.sections) >= FEWEST_SECTIONS:
-                results.append((document.text, document.breaks("topics"), starts))
-        scores = score(results, "topics")
-        print(f"| {name} | {scores['f']:.3f} | {scores['pk']:.3f} | {scores['rate']:.2f} |", flush=True)
+        documents = list(read_documents(file))
+        starts = predict([document.text for document in documents])
+        for name, scores in score_rows(corpus, documents, starts, measure).items():
+            print(f"| {name} | {scores['f']:.3f} | {scores['pk']:.3f} | {scores['rate']:.2f} |", flush=True)
         if options.output:
-            options.output.mkdir(parents=True, exist_ok=True)
-            (options.output / f"{name}.jsonl").write_text("".join(lines))
+            write_starts(options.output, corpus, starts)
 
 
 def choi(options):

@@ -9,13 +9,10 @@ from pathlib import Path
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1", RAYON_NUM_THREADS="1")
 
 import calls
-import peers
-import plot
 import processes
-import scores
 from texts import make_inputs
 
-PARTS = ("calls", "commands", "jobs", "long")
+PARTS = ("ratios", "peers", "commands", "jobs", "long")
 _UNITS = {"paragraphs": "paragraphs, MCC", "topics": "topics, F1"}
 
 
@@ -25,11 +22,21 @@ def table(head, rows):
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-def show_calls(data, inputs, plot_file):
-    found, chosen = scores.compare(data)
-    speeds = calls.compare(inputs, chosen)
+def show_speeds(speeds, inputs):
     names = dict.fromkeys(name for name, _ in speeds)
-    table(["", *inputs], ([name, *(_speed(*speeds[name, kind]) for kind in inputs)] for name in names))
+    cells = {key: _speed(*figures) for key, figures in speeds.items()}
+    table(["", *inputs], ([name, *(cells.get((name, kind), "") for kind in inputs)] for name in names))
+
+
+def show_peers(data, inputs, plot_file):
+    # Only this part needs the peers' libraries.
+    import peers
+    import plot
+    import scores
+
+    found, chosen = scores.compare(data)
+    speeds = calls.compare(inputs, calls.slow_contenders(chosen))
+    show_speeds(speeds, inputs)
     table(
         ["", "unit", "score", "settings"],
         ([*key, f"{score:.3f}", str(chosen.get(key, ""))] for key, score in found.items()),
@@ -50,15 +57,17 @@ def _speed(speed, ratio):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS, help="ratios takes about a minute")
     parser.add_argument("--plot", type=Path, help="a PNG file for the plot of quality against speed")
     options = parser.parse_args()
     inputs = make_inputs(options.data)
     print(*(f"{kind}: {sum(map(len, texts)) // len(texts):,} characters." for kind, texts in inputs.items()))
-    if "calls" in options.only:
-        show_calls(options.data, inputs, options.plot)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        if "ratios" in options.only:
+            show_speeds(calls.compare(inputs, calls.quick_contenders(), folder), inputs)
+        if "peers" in options.only:
+            show_peers(options.data, inputs, options.plot)
         if "commands" in options.only:
             head = ["seconds", *list(inputs)[:-1], f"{processes.FEW_RECORDS:,} records", "training"]
             table(head, ([model, *(f"{s:.1f}" for s in times)] for model, times in processes.commands(inputs, folder)))

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 from spacy_paraseg.corpora.unpunctuated import MARKS
@@ -15,9 +16,10 @@ _MEASURE = """
 import re, sys, time
 from spacy_paraseg import split
 text = open(sys.argv[1], encoding="utf-8", newline="").read()
-split(text[:1000])
+topics = sys.argv[2] == "True"
+split(text[:1000], topics=topics)
 start = time.perf_counter()
-split(text)
+split(text, topics=topics)
 print(time.perf_counter() - start, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024e-9)
 """
 
@@ -32,6 +34,13 @@ def run(*arguments, check=True):
 def _write_records(file, texts):
     file.write_text("".join(json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in texts), "utf-8")
     return file
+
+
+def command_speed(texts, folder):
+    """The command's characters a second on a JSON Lines file of the texts, less its time on a file of one."""
+    files = _write_records(folder / "one.jsonl", texts[:1]), _write_records(folder / "all.jsonl", texts)
+    start_up_seconds, seconds = (run(*PARASEG, "split", file, "--to", "jsonl")[0] for file in files)
+    return sum(map(len, texts[1:])) / (seconds - start_up_seconds)
 
 
 def commands(inputs, folder):
@@ -61,19 +70,15 @@ def jobs(records, folder):
 
 
 def long_texts(articles, folder):
-    """For each kind of text on one line: the seconds for a million characters and for ten, and the peak in GB."""
+    """For each kind of text, without and with topics: the seconds for a million characters and for ten, and peak GB."""
     prose, file = "".join(articles), folder / "long.txt"
-    for kind, unit in {
-        "prose": prose,
-        "no punctuation": MARKS.sub("", prose),
-        "only 「": "「",
-        "only line breaks": "\n",
-    }.items():
+    units = {"prose": prose, "no punctuation": MARKS.sub("", prose), "only 「": "「", "only line breaks": "\n"}
+    for (kind, unit), topics in product(units.items(), (False, True)):
         found = []
         for chars in (1_000_000, 10_000_000):
             file.write_text((unit * (chars // len(unit) + 1))[:chars], "utf-8", newline="")
-            found.append([float(figure) for figure in run("-c", _MEASURE, file)[1].split()])
-        yield kind, found[0][0], *found[1]
+            found.append([float(figure) for figure in run("-c", _MEASURE, file, topics)[1].split()])
+        yield f"{kind}, with topics" if topics else kind, found[0][0], *found[1]
 
 
 def refusal(folder):

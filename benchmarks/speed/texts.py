@@ -7,7 +7,7 @@ from spacy_paraseg.corpora.files import read_documents
 from spacy_paraseg.corpora.unpunctuated import sentences_of
 
 CORPORA = ["fiction", "news", "wikipedia", "speech", "reports"]
-RECORDS, BOOK_CHARS, TWEET_CHARS = 100_000, 250_000, 140
+RECORDS, BOOK_CHARS, POST_CHARS = 100_000, 250_000, 280
 
 
 def documents(data, corpus, split="test"):
@@ -20,8 +20,12 @@ def sample(found, chars):
     return short[:: max(1, sum(document.chars for document in short) // chars)]
 
 
-def _opening(text, chars):
-    return text[: text.rfind("。", 0, chars) + 1 or chars]
+def _posts(text):
+    """Successive runs of whole sentences, each as long as a post may be."""
+    while len(text) > POST_CHARS:
+        end = text.rfind("。", 0, POST_CHARS) + 1 or POST_CHARS
+        yield text[:end]
+        text = text[end:]
 
 
 def make_inputs(data):
@@ -31,9 +35,9 @@ def make_inputs(data):
     starts = (random.randrange(len(sentences)) for _ in count())
     records = ("".join(sentences[at : at + size]) for at, size in zip(starts, cycle(range(1, 6))))
     articles = random.sample(texts["news"], len(texts["news"]))
+    posts = [post for text in texts["speech"] for post in _posts(text)]
     return {
-        "a tweet": [_opening(text, TWEET_CHARS) for text in reversed(articles)],
-        "a long post": [_opening(text, 2 * TWEET_CHARS) for text in texts["speech"]],
+        "a post": random.sample(posts, len(posts)),
         "an article": articles,
         "a book": [fiction[at : at + BOOK_CHARS] for at in range(0, len(fiction) - BOOK_CHARS, BOOK_CHARS)],
         "short records": list(islice(records, RECORDS)),
