@@ -236,8 +236,10 @@ class Segmenter(TrainablePipe):
         if nlp and self.needs_earlier_components:
             # spaCy runs no component before `initialize`, and our readers may leave the text untokenised.
             doc = doc if doc.vocab is nlp.vocab else nlp.make_doc(doc.text)
+            # It also disables the frozen ones meanwhile, and those are needed.
+            skipped = set(nlp.disabled) - set(nlp.config["training"]["frozen_components"])
             for name, pipe in nlp.components[: nlp.component_names.index(self.name)]:
-                doc = doc if name in nlp.config["nlp"]["disabled"] else pipe(doc)
+                doc = doc if name in skipped else pipe(doc)
         labelled = label(self.view([doc])[0], example.reference)
         if isinstance(labelled.view, AnnotatedView):
             return replace(labelled, view=replace(labelled.view, breaks=labelled.breaks))

@@ -38,6 +38,14 @@ def test_it_trains_on_top_of_ginza_and_leaves_the_parse_alone(kind, newsletters,
     assert doc._.paragraphs
 
 
+def test_frozen_components_parse_the_text_for_features_that_need_it(newsletters, ginza, wall, tmp_path):
+    model = {"features": ["dependencies"], "context": None}
+    overrides = {f"components.para_maxent.model.{name}": value for name, value in model.items()}
+    overrides |= {"paths.train": str(newsletters), "initialize.components.para_maxent.start": None}
+    train(CONFIGS / "maxent-ginza.cfg", tmp_path, overrides=overrides)
+    assert spacy.load(tmp_path / "model-best")(wall)._.paragraphs
+
+
 def test_spacy_evaluate_agrees_with_the_training_table_and_with_ours(command, house_style, tmp_path):
     assert command("convert", house_style, "--output", "corpus")[0] == 0
     paths = {f"paths.{split}": f"corpus/{split}.spacy" for split in ("train", "dev")}
