@@ -15,7 +15,7 @@ def model(find_starts, states=(0, 0, 0, 0)):
         segments = [SimpleNamespace(start=at, state=states[i]) for i, at in enumerate([0, *find_starts(text)])]
         return SimpleNamespace(paragraphs=segments, topics=segments)
 
-    return SimpleNamespace(divide=divide)
+    return SimpleNamespace(divide_many=lambda sources: (divide(text) for text, _ in sources))
 
 
 @pytest.mark.parametrize(("wins", "losses"), [(8, 2), (0, 3), (3, 0), (5200, 5000)])

@@ -45,7 +45,7 @@ def test_it_learns_a_cue_and_keeps_it_when_saved(pieces, toy_documents, tmp_path
         assert pieces("".join(document), model=tmp_path) == document
 
 
-@pytest.mark.parametrize(("factory", "model"), [("para_maxent", {"C": 10}), ("para_svm", {"degree": 2})])
+@pytest.mark.parametrize(("factory", "model"), [("para_maxent", {"C": 10_000}), ("para_svm", {"degree": 2})])
 def test_other_settings_fit_a_classifier_on_the_bundled_network(toy_documents, tmp_path, factory, model):
     nlp = trained(factory, model, toy_documents[:32])
     nlp.to_disk(tmp_path)
