@@ -50,7 +50,7 @@ def test_a_topic_is_explained_by_its_keywords(articles, method):
         ("maxent", {"features": ["cues"]}, "next sentence opens with 「さて、"),
         ("svm", {"features": ["4"], "calibrated": False}, "next sentence has the first word 「さて」"),
         ("svm", {"features": ["1"], "degree": 2}, "next sentence opens with 「さて、"),
-        ("maxent", {"features": ["5"], "context": NETWORK}, "「さて、"),
+        ("maxent", {"features": ["4"], "context": NETWORK}, "next sentence opens with 「さて、"),
         ("maxent", {"context": NETWORK | {"width": 16, "depth": 2}}, "「さて、"),
     ],
 )

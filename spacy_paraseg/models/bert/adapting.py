@@ -9,7 +9,7 @@ import torch
 
 from . import interpolation
 from .checkpoint import Checkpoint
-from .fitting import Run, fingerprint, make_examples, seed_torch
+from .fitting import LabelledPassage, fingerprint, make_examples, seed_torch
 from .learning import LabelledInput, learn, plan
 from .shim import NetworkShim
 
@@ -24,28 +24,28 @@ _ADAPTING: dict[str, Any] = {
 
 
 def adapt(
-    shim: NetworkShim, runs: Sequence[Run], changes: dict[str, Any], checkpoints: Path | None
+    shim: NetworkShim, passages: Sequence[LabelledPassage], changes: dict[str, Any], checkpoints: Path | None
 ) -> interpolation.Adapted:
     network, settings, seed = shim.network, replace(shim.settings, **_ADAPTING | changes), seed_torch()
 
     def copied() -> interpolation.Weights:
         return {name: values.detach().clone() for name, values in network.named_parameters()}
 
-    def tune(taught: Sequence[LabelledInput]) -> interpolation.Weights:
+    def fine_tune(train_examples: Sequence[LabelledInput]) -> interpolation.Weights:
         network.load_state_dict(start, strict=False)
-        checkpoint = Checkpoint(checkpoints, fingerprint(settings, seed, network, taught))
-        learn(network, plan(taught, settings, seed), settings, seed, checkpoint)
+        checkpoint = Checkpoint(checkpoints, fingerprint(settings, seed, network, train_examples))
+        learn(network, plan(train_examples, settings, seed), settings, seed, checkpoint)
         return copied()
 
     @torch.no_grad()
-    def predict(weights: interpolation.Weights, held: Sequence[LabelledInput]) -> list[Any]:
+    def predict(weights: interpolation.Weights, held_out: Sequence[LabelledInput]) -> list[Any]:
         network.eval().load_state_dict(weights, strict=False)
-        logits_by_head = (network([example.passage]) for example in held)
+        logits_by_head = (network([example.passage]) for example in held_out)
         logits = (head_logits.get("reader", head_logits["encoder"]).cpu().numpy() for head_logits in logits_by_head)
         return [pair[:, 1] - pair[:, 0] for pair in logits]
 
     start = copied()
-    adapted = interpolation.adapt(start, make_examples(network.encoder, runs, settings), tune, predict)
+    adapted = interpolation.adapt(start, make_examples(network.encoder, passages, settings), fine_tune, predict)
     network.load_state_dict(adapted.weights, strict=False)
     shim.replace_weights(network)
     return adapted

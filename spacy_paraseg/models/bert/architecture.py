@@ -76,11 +76,11 @@ class BertModel(GapModel[Floats], name="bert"):
 
     def fit(self, examples: Iterable[LabelledView]) -> None:
         from .adapting import adapt
-        from .fitting import fit, read_runs
+        from .fitting import fit, read_passages
         from .shim import NetworkShim
 
         if self.is_trained:
-            adapted = adapt(self.shim, read_runs(examples), self._adapting, self.checkpoints)
+            adapted = adapt(self.shim, read_passages(examples), self._adapting, self.checkpoints)
             self.threshold_shift = adapted.threshold_shift(self.threshold_shift)
             return
         self.shim = NetworkShim()

@@ -15,9 +15,11 @@ _VECTOR_WIDTH = 48
 _WORD_DROPOUT = 0.65
 
 
-def choose_vocabulary(runs: Sequence[SentenceInputs]) -> Keys:
+def choose_vocabulary(passages: Sequence[SentenceInputs]) -> Keys:
     """The sorted hashes of the cues and words that the most documents have, after a 0 for all the rest."""
-    keys, counts = np.unique(np.concatenate([np.union1d(run.cues, run.words) for run in runs]), return_counts=True)
+    keys, counts = np.unique(
+        np.concatenate([np.union1d(passage.cues, passage.words) for passage in passages]), return_counts=True
+    )
     commonest = np.argsort(-counts, kind="stable")[: _ROWS - 1]
     return np.union1d(keys[commonest[counts[commonest] >= _MIN_DOCUMENTS]], np.zeros(1, np.uint32))
 
@@ -32,8 +34,8 @@ class Evidence(nn.Module):
         self.table = nn.EmbeddingBag(rows, _VECTOR_WIDTH, mode="sum", sparse=True)
         nn.init.normal_(self.table.weight, std=0.01)
 
-    def forward(self, runs: Sequence[SentenceInputs]) -> Tensor:
-        inputs, device = SentenceInputs.join(runs), self.vocabulary.device
+    def forward(self, passages: Sequence[SentenceInputs]) -> Tensor:
+        inputs, device = SentenceInputs.join(passages), self.vocabulary.device
         vocabulary, vectors = self.vocabulary.cpu().numpy(), []
         for keys, counts in inputs.bags():
             indices, is_known = find(vocabulary, keys.astype(np.int64))

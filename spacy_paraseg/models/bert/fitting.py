@@ -27,28 +27,30 @@ from .shim import NetworkShim, make_network
 _FEW_STEPS = 100
 
 
-class Run(NamedTuple):
+class LabelledPassage(NamedTuple):
     sentences: list[str]
     inputs: SentenceInputs
-    answers: NDArray[np.bool_]
+    labels: NDArray[np.bool_]
     weight: float
 
 
-def read_runs(texts: Iterable[LabelledView]) -> list[Run]:
+def read_passages(texts: Iterable[LabelledView]) -> list[LabelledPassage]:
     return [
-        Run(text.view.sentences(p.sentences), SentenceInputs.of([p]).compact(), text.breaks[p.sentences], text.weight)
+        LabelledPassage(
+            text.view.sentences(p.sentences), SentenceInputs.of([p]).compact(), text.breaks[p.sentences], text.weight
+        )
         for text in texts
         if text.breaks is not None
         for p in passages_to_learn(text.view)
     ]
 
 
-def make_examples(encoder: Encoder, runs: Sequence[Run], settings: BertConfig) -> list[LabelledInput]:
+def make_examples(encoder: Encoder, passages: Sequence[LabelledPassage], settings: BertConfig) -> list[LabelledInput]:
     return [
         LabelledInput(
-            EncoderInput.of(to_pieces(encoder.tokenizer, sentences, settings), inputs, answers), answers, weight
+            EncoderInput.of(to_pieces(encoder.tokenizer, sentences, settings), inputs, labels), labels, weight
         )
-        for sentences, inputs, answers, weight in runs
+        for sentences, inputs, labels, weight in passages
     ]
 
 
@@ -62,15 +64,16 @@ def seed_torch() -> int:
 def fit(shim: NetworkShim, settings: BertConfig, texts: Iterable[LabelledView], checkpoints: Path | None) -> None:
     seed = seed_torch()
     encoder = Encoder.pretrained(settings.encoder, settings.layers)
-    runs = read_runs(texts)
-    answers = np.concatenate([np.zeros(0, bool), *(answers[1:] for _, _, answers, _ in runs)])
-    if answers.all() or not answers.any():
-        raise ValueError(f"too little to learn from: {answers.sum()} breaks among {len(answers)} gaps")
+    passages = read_passages(texts)
+    labels = np.concatenate([np.zeros(0, bool), *(labels[1:] for _, _, labels, _ in passages)])
+    if labels.all() or not labels.any():
+        raise ValueError(f"too little to learn from: {labels.sum()} breaks among {len(labels)} gaps")
     if settings.vocabulary:
         encoder.trim(
-            np.concatenate([to_pieces(encoder.tokenizer, run[0], settings) for run in runs]), settings.vocabulary
+            np.concatenate([to_pieces(encoder.tokenizer, passage[0], settings) for passage in passages]),
+            settings.vocabulary,
         )
-    examples = make_examples(encoder, runs, settings)
+    examples = make_examples(encoder, passages, settings)
     cues = evidence.choose_vocabulary([example.passage.evidence for example in examples])
     shape = len(cues), examples[0].passage.evidence.measures.shape[1]
     network = make_network(encoder, settings, shape)
@@ -89,7 +92,7 @@ def fingerprint(settings: BertConfig, seed: int, start: nn.Module, examples: Seq
     digest = sha256(repr((settings, seed)).encode())
     for weights in start.parameters():
         digest.update(weights.numpy(force=True).tobytes())
-    for (pieces, inputs, _), answers, weight in examples:
-        for array in (pieces, *vars(inputs).values(), answers, np.array(weight)):
+    for (pieces, inputs, _), labels, weight in examples:
+        for array in (pieces, *vars(inputs).values(), labels, np.array(weight)):
             digest.update(array.tobytes())
     return digest.hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""Adapting trained weights to a user's text, as far as held-out text bears out.
+"""Adapting trained weights to a user's text, as far as that helps on held-out text.
 
 Fine-tuning alone gains much on a new kind of text, but on a few documents of a familiar kind it loses up to 0.1 MCC.
 So the weights move only part of the way from where they were to where fine-tuning takes them.
@@ -16,7 +16,7 @@ from ..progress import logger
 
 #: Arrays or tensors, by name.
 Weights = dict[str, Any]
-#: A tuple of a run of sentences, its answers and its weight.
+#: A tuple of a passage, its labels and its weight.
 LabelledInput = Any
 
 _FOLDS = 4
@@ -48,38 +48,41 @@ class Adapted(NamedTuple):
 def adapt(
     start: Weights,
     examples: Sequence[LabelledInput],
-    tune: Callable[[Sequence[LabelledInput]], Weights],
+    fine_tune: Callable[[Sequence[LabelledInput]], Weights],
     predict: Callable[[Weights, Sequence[LabelledInput]], Iterable[Floats]],
 ) -> Adapted:
-    """Each round tunes `start` on all the folds but one, and judges each step on that one. The rounds are averaged.
+    """Each round fine-tunes `start` on all the folds but one, and scores each step on that one. Rounds are averaged.
 
-    `predict` gives each example's log-odds, shaped like its answers. A large corpus gets one round.
+    `predict` gives each example's log-odds, shaped like its labels. A large corpus gets one round.
     """
-    answers = _at_gaps(example.answers for example in examples)
-    if not ((answers == 0).any() and (answers == 1).any()):
-        raise ValueError(f"too little to learn from: {(answers == 1).sum()} breaks among {len(answers)} gaps")
+    labels = _at_gaps(example.labels for example in examples)
+    if not ((labels == 0).any() and (labels == 1).any()):
+        raise ValueError(f"too little to learn from: {(labels == 1).sum()} breaks among {len(labels)} gaps")
     examples = _cut_into_folds(examples)
-    gaps = sum(len(example.answers) for example in examples)
+    gaps = sum(len(example.labels) for example in examples)
     folds = int(np.clip(gaps // _HELD_OUT_GAPS, _FOLDS, len(examples)))
     rounds = _FOLDS if gaps < _MAX_GAPS_FOR_ROUNDS else 1
-    mean, truths, guesses = dict.fromkeys(start, 0), [], []
+    mean, gold, predictions = dict.fromkeys(start, 0), [], []
     for fold in range(rounds):
         logger.info("Adapting: round %d of %d", fold + 1, rounds)
-        tuned, held = tune([example for i, example in enumerate(examples) if i % folds != fold]), examples[fold::folds]
-        truths.append(_at_gaps(example.answers for example in held))
-        guesses.append([_at_gaps(predict(_interpolate(start, tuned, step), held)) for step in _STEPS.tolist()])
+        tuned, held_out = (
+            fine_tune([example for i, example in enumerate(examples) if i % folds != fold]),
+            examples[fold::folds],
+        )
+        gold.append(_at_gaps(example.labels for example in held_out))
+        predictions.append([_at_gaps(predict(_interpolate(start, tuned, step), held_out)) for step in _STEPS.tolist()])
         mean = {name: total + tuned[name] / rounds for name, total in mean.items()}
-    known = np.concatenate(truths) >= 0
-    answers, log_odds = np.concatenate(truths)[known], np.concatenate(guesses, axis=1)[:, known]
-    best = ((np.logaddexp(0, log_odds) - log_odds * answers).sum(axis=1) + _STEP_PENALTY * _STEPS**2).argmin()
+    known = np.concatenate(gold) >= 0
+    labels, log_odds = np.concatenate(gold)[known], np.concatenate(predictions, axis=1)[:, known]
+    best = ((np.logaddexp(0, log_odds) - log_odds * labels).sum(axis=1) + _STEP_PENALTY * _STEPS**2).argmin()
     step = _STEPS[best].item()
     logger.info("Adapting: the weights move %.0f%% of the way to the fine-tuned ones", 100 * step)
-    doubtful = answers[log_odds[best] < _SURE_LOG_ODDS]
+    doubtful = labels[log_odds[best] < _SURE_LOG_ODDS]
     return Adapted(_interpolate(start, mean, step), step, float((doubtful.sum() + 1) / (len(doubtful) + 2)))
 
 
 def _at_gaps(arrays: Iterable[Any]) -> Floats:
-    """A run's first sentence has no gap before it."""
+    """A passage's first sentence has no gap before it."""
     return np.concatenate([np.zeros(0), *(array[1:].ravel() for array in arrays)])
 
 
@@ -91,9 +94,9 @@ def _cut_into_folds(examples: Sequence[LabelledInput]) -> Sequence[LabelledInput
     """Whole documents make the fairest folds, where there are enough of them."""
     if len(examples) < _FOLDS:
         examples = [
-            type(example)(example[0].part(first, last), example.answers[first:last], example.weight)
+            type(example)(example[0].part(first, last), example.labels[first:last], example.weight)
             for example in examples
-            for first, last in pairwise(np.linspace(0, len(example.answers), _FOLDS + 1, dtype=int).tolist())
+            for first, last in pairwise(np.linspace(0, len(example.labels), _FOLDS + 1, dtype=int).tolist())
             if last - first > 1
         ]
     if len(examples) < _FOLDS:

@@ -27,7 +27,7 @@ _EXCERPT_SENTENCES = 64
 
 class LabelledInput(NamedTuple):
     passage: EncoderInput
-    answers: NDArray[np.bool_]
+    labels: NDArray[np.bool_]
     #: The chance that an excerpt of it is used in an epoch.
     weight: float
 
@@ -43,10 +43,10 @@ class Step(NamedTuple):
     progress: float
 
 
-def focal_loss(logits: Tensor, answers: Tensor, gamma: float) -> Tensor:
+def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
     """The sum over gaps. With a `gamma` of 0 it is softmax cross-entropy; above that, easy gaps count for less."""
-    surprise = nn.functional.cross_entropy(logits, answers, reduction="none")
-    return (surprise * (-torch.expm1(-surprise)).clamp(min=1e-12) ** gamma).sum()
+    cross_entropy = nn.functional.cross_entropy(logits, labels, reduction="none")
+    return (cross_entropy * (-torch.expm1(-cross_entropy)).clamp(min=1e-12) ** gamma).sum()
 
 
 def plan(examples: Sequence[LabelledInput], settings: BertConfig, seed: int) -> list[Step]:
@@ -93,7 +93,7 @@ def _cut_excerpts(examples: Sequence[LabelledInput], random: np.random.Generator
     """An epoch's excerpts, cut afresh and shuffled."""
     excerpts = []
     for example in examples:
-        n, first_cut = len(example.answers), _EXCERPT_SENTENCES // 2 + random.integers(_EXCERPT_SENTENCES)
+        n, first_cut = len(example.labels), _EXCERPT_SENTENCES // 2 + random.integers(_EXCERPT_SENTENCES)
         cuts = [0, *range(first_cut, n - _EXCERPT_SENTENCES // 4, _EXCERPT_SENTENCES), n]
         excerpts += [(example, start, stop) for start, stop in pairwise(cuts) if random.random() < example.weight]
     return [excerpts[i] for i in random.permutation(len(excerpts))]
@@ -101,7 +101,7 @@ def _cut_excerpts(examples: Sequence[LabelledInput], random: np.random.Generator
 
 def _cut_pairs(examples: Sequence[LabelledInput], random: np.random.Generator) -> Excerpts:
     """An epoch's gaps in random order, each with its two sentences."""
-    gaps = [(example, gap - 1, gap + 1) for example in examples for gap in range(1, len(example.answers))]
+    gaps = [(example, gap - 1, gap + 1) for example in examples for gap in range(1, len(example.labels))]
     return [gaps[i] for i in random.permutation(len(gaps)) if random.random() < gaps[i][0].weight]
 
 
@@ -126,9 +126,9 @@ def _losses(network: Any, step: Step, gamma: float) -> tuple[dict[str, Tensor], 
     logits_by_head = network(passages) if step.with_encoder else network(passages, with_encoder=False)
     # An excerpt's first sentence has nothing before it to go by.
     known = np.concatenate([np.arange(stop - start) > 0 for _, start, stop in step.excerpts])
-    answers = np.concatenate([example.answers[start:stop] for example, start, stop in step.excerpts])[known]
-    truth = torch.tensor(answers, dtype=torch.int64, device=network.encoder.table.device)
-    return {name: focal_loss(logits[known], truth, gamma) for name, logits in logits_by_head.items()}, len(answers)
+    labels = np.concatenate([example.labels[start:stop] for example, start, stop in step.excerpts])[known]
+    targets = torch.tensor(labels, dtype=torch.int64, device=network.encoder.table.device)
+    return {name: focal_loss(logits[known], targets, gamma) for name, logits in logits_by_head.items()}, len(labels)
 
 
 def _make_optimizers(network: nn.Module) -> list[torch.optim.Optimizer]:

@@ -10,7 +10,7 @@ from .pieces import Pieces
 
 
 class EncoderInput(NamedTuple):
-    """A run of sentences."""
+    """The word pieces and other inputs of a passage's sentences."""
 
     pieces: Pieces
     #: The linear model's cues and measures, which were taken with the whole document in view.
@@ -19,8 +19,8 @@ class EncoderInput(NamedTuple):
     breaks: NDArray[np.bool_] | None
 
     @classmethod
-    def of(cls, pieces: Pieces, evidence: SentenceInputs, answers: NDArray[np.bool_] | None) -> EncoderInput:
-        return cls(pieces, evidence, None if answers is None else np.append(answers, True))
+    def of(cls, pieces: Pieces, evidence: SentenceInputs, labels: NDArray[np.bool_] | None) -> EncoderInput:
+        return cls(pieces, evidence, None if labels is None else np.append(labels, True))
 
     def part(self, start: int, stop: int) -> EncoderInput:
         breaks = None if self.breaks is None else self.breaks[start : stop + 1]

@@ -20,8 +20,8 @@ def score(shim: NetworkShim, views: Sequence[View], shares: dict[str, float]) ->
     for batch in _batches(views):
         passages = [passage for _, passage in batch]
         texts = [passage.view.sentences(passage.sentences) for passage in passages]
-        answers = [true_breaks(passage, "the form revealed") if reads_breaks else None for passage in passages]
-        heads = shim.read(texts, [SentenceInputs.of([passage]).compact() for passage in passages], answers)
+        labels = [true_breaks(passage, "the form revealed") if reads_breaks else None for passage in passages]
+        heads = shim.read(texts, [SentenceInputs.of([passage]).compact() for passage in passages], labels)
         logits = torch.stack([shares[name] * own for name, own in heads.items()]).sum(0).cpu()
         parts = (logits[:, 1] - logits[:, 0]).split(list(map(len, texts)))
         for (i, passage), part in zip(batch, parts, strict=True):

@@ -49,13 +49,13 @@ class NetworkShim(Shim):
         return _restored, (self._saved,)
 
     def read(
-        self, texts: Sequence[Sequence[str]], evidence: Sequence[SentenceInputs], answers: Sequence[Any]
+        self, texts: Sequence[Sequence[str]], evidence: Sequence[SentenceInputs], labels: Sequence[Any]
     ) -> dict[str, Tensor]:
-        """Each head's logits on passages, each given as its sentences, their evidence and any answers."""
+        """Each head's logits on passages, each given as its sentences, their evidence and any labels."""
         with self._tokenizing:
             pieces = [to_pieces(self.network.encoder.tokenizer, sentences, self.settings) for sentences in texts]
         with torch.inference_mode():
-            return self.network(list(map(EncoderInput.of, pieces, evidence, answers, strict=False)))
+            return self.network(list(map(EncoderInput.of, pieces, evidence, labels, strict=False)))
 
     def keep(self, network: nn.Module, files: dict[str, bytes], settings: BertConfig, shape: tuple[int, int]) -> None:
         """Take a trained network by way of its saved form, so that it scores the same before and after saving."""

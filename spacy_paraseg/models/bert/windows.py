@@ -70,7 +70,7 @@ class WindowNetwork(nn.Module):
         pooled = _pool(own.new_zeros(*present.shape, own.shape[1]).index_put((present,), own), present)
         pooled = nn.functional.layer_norm(pooled, pooled.shape[2:])
         means = pooled[:, -1]
-        before = torch.cat([nn.functional.pad(run[:-1], (0, 0, 1, 0)) for run in means.split(lengths)])
+        before = torch.cat([nn.functional.pad(passage[:-1], (0, 0, 1, 0)) for passage in means.split(lengths)])
         return self.describe(torch.cat([pooled.flatten(1), (means * before).tanh()], 1))
 
 

@@ -9,7 +9,7 @@ from spacy_paraseg.models.bert.interpolation import adapt
 
 class LabelledInput(NamedTuple):
     inputs: None
-    answers: np.ndarray
+    labels: np.ndarray
     weight: float = 1.0
 
 
@@ -18,9 +18,9 @@ def adapted(one_in, tuned, gaps=400):
     examples = [LabelledInput(None, np.arange(gaps + 1) % one_in == 0)] * 4
 
     def predict(weights, held):
-        return [np.full(len(example.answers), weights["bias"]) for example in held]
+        return [np.full(len(example.labels), weights["bias"]) for example in held]
 
-    return adapt({"bias": 0.0}, examples, lambda taught: {"bias": tuned}, predict)
+    return adapt({"bias": 0.0}, examples, lambda train_examples: {"bias": tuned}, predict)
 
 
 @pytest.mark.parametrize(

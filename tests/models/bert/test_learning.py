@@ -82,9 +82,9 @@ def test_what_the_encoder_reads_in_each_pair_form(train, toy_documents, monkeypa
 
 
 def test_focal_loss_against_values_worked_out_by_hand():
-    logits, answers = torch.tensor([[0.0, math.log(3)], [0.0, math.log(3)]]), torch.tensor([1, 0])
-    assert learning.focal_loss(logits, answers, 0).item() == pytest.approx(math.log(4 / 3) + math.log(4))
-    assert learning.focal_loss(logits, answers, 2).item() == pytest.approx(math.log(4 / 3) / 16 + math.log(4) * 9 / 16)
+    logits, labels = torch.tensor([[0.0, math.log(3)], [0.0, math.log(3)]]), torch.tensor([1, 0])
+    assert learning.focal_loss(logits, labels, 0).item() == pytest.approx(math.log(4 / 3) + math.log(4))
+    assert learning.focal_loss(logits, labels, 2).item() == pytest.approx(math.log(4 / 3) / 16 + math.log(4) * 9 / 16)
 
 
 def test_a_certain_answer_gives_a_finite_gradient():

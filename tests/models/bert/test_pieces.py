@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_paraseg.models.bert.recipe import Recipe
 
 from spacy_paraseg.models.bert.architecture import make_bert
 from spacy_paraseg.models.bert.pieces import ABSENT, to_pieces, trim_vocabulary
 
-RECIPE = Recipe(**make_bert(head_pieces=4, tail_pieces=2).attrs["recipe"])
+CONFIG = make_bert(head_pieces=4, tail_pieces=2).settings
 
 
 def spelled(tokenizer, sentence):
-    (row,) = to_pieces(tokenizer, [sentence], RECIPE)
+    (row,) = to_pieces(tokenizer, [sentence], CONFIG)
     return tokenizer.convert_ids_to_tokens(row[row != ABSENT].tolist())
 
 
@@ -38,14 +37,14 @@ def test_text_never_becomes_a_special_token(tokenizers, kind, literal):
 @given(st.lists(st.text(st.characters(), max_size=20) | st.just("\ud800"), min_size=1, max_size=4))
 def test_any_sentence_has_a_piece_and_its_pieces_come_first(tokenizers, sentences):
     for tokenizer in tokenizers.values():
-        present = to_pieces(tokenizer, sentences, RECIPE) != ABSENT
+        present = to_pieces(tokenizer, sentences, CONFIG) != ABSENT
         assert present[:, 0].all()
         assert (present[:, :-1] >= present[:, 1:]).all()
 
 
 def test_trimming_keeps_letters_and_used_pieces_and_drops_foreign_ones_first(tokenizers):
     whole, sentence = tokenizers["unigram"], "さて、猫。"
-    used = to_pieces(whole, [sentence], RECIPE)
+    used = to_pieces(whole, [sentence], CONFIG)
     for dropped in ({"спасибо", "é", "図書館"}, {"é"}):
         trimmed, kept = trim_vocabulary(whole, used, len(whole) - len(dropped))
         assert whole.get_vocab().keys() - trimmed.get_vocab().keys() == dropped
