@@ -17,6 +17,7 @@ def texts(wall, articles):
     chooser, sentences = random.Random(0), re.findall(".+?。", wall + "".join(articles))
     texts = ["", " ", "了解。", wall, "".join(articles), "It rained. The bank was shut. We went home. " * 5]
     texts.append("この装置は室内の温\n度を一定に保つために\n使われる。\n\n" + wall)
+    texts.append("」\r\n雨が降った。雨が降った。…\f\r\n")
     for _ in range(20):
         first = chooser.randrange(len(sentences))
         own = sentences[first : first + chooser.randint(1, 20)]

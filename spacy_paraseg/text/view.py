@@ -104,7 +104,11 @@ def make_view(
     if tokens is None or (is_japanese and cleaned.has_joins):
         tokens = tokenize(cleaned.text)
     elif cleaned.text != source:
+        lengths = tokens.ends - tokens.starts
         tokens = replace(tokens, starts=cleaned.from_source(tokens.starts), ends=cleaned.from_source(tokens.ends))
+        if not np.array_equal(tokens.ends - tokens.starts, lengths):
+            # Cleaning removed part or all of a token, such as a form feed.
+            tokens = tokenize(cleaned.text) if is_japanese else tokens.where(tokens.ends > tokens.starts)
     if sentence_starts is None:
         starts, unmarked = find_starts(cleaned, tokens, hints, is_japanese)
     else:

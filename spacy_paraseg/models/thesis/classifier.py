@@ -78,8 +78,14 @@ class FeatureClassifier(GapModel[Floats], name="feature classifier"):
         designs = [self._design(*features)[1:] for features in zip(hashed, dense, strict=True)]
         data = vstack(designs, format="csr") if config.features else np.concatenate(designs)
         if config.is_svm:
-            options = {"C": config.C, "degree": config.degree, "calibrated": config.calibrated}
-            self.parameters |= fitting.fit_svm(data, np.array(labels), np.array(weights), **options)
+            self.parameters |= fitting.fit_svm(
+                data,
+                np.array(labels),
+                np.array(weights),
+                C=config.C,
+                degree=config.degree,
+                calibrated=config.calibrated,
+            )
         else:
             self.parameters |= fitting.fit_maxent(data, np.array(labels), np.array(weights), C=config.C)
         self.is_trained = True
