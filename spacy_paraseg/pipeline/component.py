@@ -117,7 +117,7 @@ class Segmenter(TrainablePipe):
         spaCy passes only 100 when it streams. `start` names weights to adapt: "bundled", or a trained pipeline.
         `epochs` and `learn_rate` govern the adapting of para_bert.
         """
-        from .starting import starting_model
+        from .starting import check_loop_trains, starting_model
 
         if not (unit := self.engine.model.learns_from):
             return
@@ -131,6 +131,8 @@ class Segmenter(TrainablePipe):
         examples = progress(chain([first], usable), "Reading", "documents")
         features = FeatureCache()
         if isinstance(model, NetworkModel):
+            if nlp:
+                check_loop_trains(nlp.config.interpolate()["training"], self.name)
             model.begin_training()
             prepare = partial(self._prepare, model, nlp=nlp)
             kept = [(p, weight_of(e.reference)) for e in examples for p in features.get(e, prepare, keep=True)]
@@ -234,8 +236,10 @@ class Segmenter(TrainablePipe):
         if nlp and self.needs_earlier_components:
             # spaCy runs no component before `initialize`, and our readers may leave the text untokenised.
             doc = doc if doc.vocab is nlp.vocab else nlp.make_doc(doc.text)
+            # It also disables the frozen ones meanwhile, and those are needed.
+            skipped = set(nlp.disabled) - set(nlp.config["training"]["frozen_components"])
             for name, pipe in nlp.components[: nlp.component_names.index(self.name)]:
-                doc = doc if name in nlp.config["nlp"]["disabled"] else pipe(doc)
+                doc = doc if name in skipped else pipe(doc)
         labelled = label(self.view([doc])[0], example.reference)
         if isinstance(labelled.view, AnnotatedView):
             return replace(labelled, view=replace(labelled.view, breaks=labelled.breaks))

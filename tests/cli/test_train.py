@@ -1,12 +1,18 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 import spacy
+from spacy.util import load_config
 
 from spacy_paraseg import load
 from spacy_paraseg.training import run
+from spacy_paraseg.training.loop import loop_settings
+
+# For tests that are not about what is learned.
+BRIEFLY = ["--training.max_steps=2", "--training.eval_frequency=2"]
 
 
 def files(folder):
@@ -15,7 +21,7 @@ def files(folder):
 
 def started_from(folder):
     (record,) = json.loads(Path(folder, "meta.json").read_text())["paraseg"].values()
-    assert record["format"] == 1
+    assert record["format"] == 2
     return record["started_from"]
 
 
@@ -31,6 +37,7 @@ def test_adapting_learns_a_house_style(command, house_style, kind):
     assert status == 0
     assert "Documents to learn from: 1" in log
     assert table.splitlines()[2].split()[:2] == ["bundled", "new"]
+    assert ("also chose when to stop" in log) == (kind != "bert")
     assert started_from("mine").startswith(f"the bundled {kind} of spacy-paraseg")
     bundled, mine = scores(command, house_style / "unseen", kind, "mine")
     assert bundled < 0.5 < 0.8 < mine
@@ -49,16 +56,17 @@ def test_adapting_learns_where_topics_start(command, house_style):
 
 def test_it_starts_from_nothing_with_overrides_and_goes_on_from_that(command, house_style):
     overrides = ["--components.para_maxent.model.context.width", "16", "--components.para_maxent.max_chars=900"]
+    overrides += ["--training.max_steps", "50"]
     status, _, error = command("train", *overrides, house_style / "seen", "-o", "first")
     assert (status, "--from-scratch" in error) == (1, True)
     assert command("train", *overrides, house_style / "seen", "-o", "first", "--from-scratch")[0] == 0
     assert started_from("first") == "nothing"
     assert scores(command, house_style / "unseen", "first")[0] > 0.8
 
-    status, table, _ = command("train", house_style / "unseen", "-o", "first", "--model", "first")
+    status, table, _ = command("train", house_style / "unseen", "-o", "first", "--model", "first", *BRIEFLY)
     assert table.splitlines()[2].split()[:3] == ["earlier", "bundled", "new"]
     assert started_from("first") == "the pipeline first, which started from nothing"
-    assert spacy.load("first").get_pipe("para_maxent").settings.max_chars == 900
+    assert spacy.load("first").get_pipe("para_maxent").engine.settings.max_chars == 900
 
 
 @pytest.mark.parametrize("base", ["lean", "ginza"])
@@ -67,7 +75,7 @@ def test_going_on_from_a_pipeline_keeps_its_other_components(command, newsletter
     nlp.add_pipe("para_hmm")
     nlp.add_pipe("para_maxent", name="mine")
     nlp.to_disk(base)
-    assert command("train", newsletters, "--model", base, "--output", base)[0] == 0
+    assert command("train", newsletters, "--model", base, "--output", base, *BRIEFLY)[0] == 0
     adapted = spacy.load(Path(base))
     assert (adapted.component_names, adapted.disabled) == (nlp.component_names, nlp.disabled)
     before, after = nlp(wall), adapted(wall)
@@ -79,7 +87,7 @@ def test_text_with_academic_full_stops_trains_and_scores_alike(command, newslett
     Path("papers").mkdir()
     for file in newsletters.iterdir():
         Path("papers", file.name).write_text(file.read_text("utf-8").translate(str.maketrans("、。", "，．")), "utf-8")
-    assert command("train", "papers", "--output", "mine")[0] == 0
+    assert command("train", "papers", "--output", "mine", *BRIEFLY)[0] == 0
     assert scores(command, "papers", "maxent") == pytest.approx(scores(command, newsletters, "maxent"), abs=0.05)
 
 
@@ -92,16 +100,44 @@ def test_it_takes_a_config_file(command, house_style, root):
     assert scores(command, house_style / "unseen", "mine") == [1]
 
 
+def test_the_loop_is_scaled_unless_the_user_sets_it(command, newsletters, root):
+    def settings(*arguments):
+        assert command("train", newsletters, "-o", "mine", *arguments)[0] == 0
+        training = load_config("mine/config.cfg")["training"]
+        return training["eval_frequency"], training["patience"]
+
+    scaled = loop_settings(5, from_scratch=False)
+    assert settings("--training.patience", 3, "--training.max_steps", 2) == (scaled["eval_frequency"], 3)
+    written = load_config(file := root / "configs" / "maxent.cfg")["training"]
+    assert settings("--config", file, "--training.max_steps", 2) == (written["eval_frequency"], written["patience"])
+    assert loop_settings(10_000, from_scratch=False)["eval_frequency"] > 10 * scaled["eval_frequency"]
+
+
+@pytest.mark.filterwarnings("error:.*fitted by initialize")
+def test_a_method_that_is_fitted_at_once_takes_no_idle_steps(command, newsletters):
+    method = ["--components.para_hmm.method", "naive", "--from-scratch", "--verbose"]
+    status, _, log = command("train", newsletters, "--model", "hmm", "-o", "mine", *method)
+    assert (status, "when to stop" in log) == (0, False)
+    assert len(re.findall(r"(?m)^ +\d+ +\d+ +\d+\.\d\d ", log)) == 1
+    assert spacy.load("mine").get_pipe("para_hmm").state_words(1)
+
+
+def test_a_model_of_format_1_says_why_it_trains_no_further(command, newsletters, root):
+    shutil.unpack_archive(root / "tests" / "fixtures" / "format1" / "maxent.zip", "old")
+    status, _, error = command("train", newsletters, "--model", "old", "-o", "mine")
+    assert (status, "still divides text but can't be trained" in error.splitlines()[-1]) == (1, True)
+
+
 def test_the_seed_decides_the_model(command, house_style):
     for name, seed in (("a", 1), ("b", 1), ("c", 2)):
-        command("train", house_style / "unseen", "--output", name, "--seed", seed)
+        command("train", house_style / "unseen", "--output", name, "--seed", seed, *BRIEFLY)
     assert files("a") == files("b")
     assert files("a")["para_maxent/model"] != files("c")["para_maxent/model"]
 
 
 def test_the_model_holds_neither_the_text_nor_its_file_names(command, newsletters):
     shutil.copytree(newsletters, "confidential")
-    command("train", "confidential", "--output", "mine", "--corpora.dev.path", "confidential")
+    command("train", "confidential", "--output", "mine", "--corpora.dev.path", "confidential", *BRIEFLY)
     saved = b"".join(files("mine").values())
     assert b"para_maxent" in saved
     for secret in (b"confidential", "駐輪場".encode(), json.dumps("駐輪場").encode(), json.dumps("読書").encode()):
@@ -126,7 +162,10 @@ def test_the_model_holds_neither_the_text_nor_its_file_names(command, newsletter
         (["notes", "--model", "hmm", "--components.para_hmm.method", "cohesion"], "nothing to learn"),
         (["notes", "--corpora.train.encoding", "nope"], "unknown encoding"),
         (["notes", "--nothing.here", "1"], "nothing"),
-        (["notes", "--initialize.components.para_maxent.epochs", "0"], "epochs must be above 0"),
+        (["notes", "--initialize.components.para_maxent.epochs", "3"], "set the network's under [training]"),
+        (["notes", "--training.max_steps", "1"], "with max_steps = 1 it would learn nothing"),
+        (["notes", "--training.optimizer.learn_rate", "0"], "with learn_rate = 0 it would learn nothing"),
+        (["notes", "--model", "bert", "--initialize.components.para_bert.epochs", "0"], "epochs must be above 0"),
     ],
 )
 def test_a_failed_run_says_why_and_keeps_the_earlier_model(command, newsletters, arguments, message):
@@ -152,7 +191,7 @@ def test_a_run_that_is_stopped_at_the_very_end_keeps_the_earlier_model(command, 
     monkeypatch.setattr(run, "evaluate", stop)
     spacy.blank("en").to_disk("mine")
     before = files(".")
-    assert command("train", newsletters, "--output", "mine")[0] == 130
+    assert command("train", newsletters, "--output", "mine", *BRIEFLY)[0] == 130
     assert files(".") == before
 
 
