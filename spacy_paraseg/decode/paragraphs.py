@@ -34,7 +34,7 @@ def find_paragraphs(
     """Divide a view, given a model's log-odds for each gap. If `edges` is given, cuts keep to those source offsets."""
     starts = view.clean.to_source(view.starts)
     log_odds = log_odds + view.evidence
-    gains = log_odds - prior.bar
+    gains = log_odds - prior.threshold_log_odds
     if prior.long_weight and view.is_foreign:
         own = gains - view.evidence
         gains, prior = _FOREIGN_TRUST * (own - own[~view.forced].mean()) + view.evidence, _FOREIGN_PRIOR

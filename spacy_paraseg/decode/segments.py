@@ -1,4 +1,4 @@
-"""The choice of segments that paragraphs and topics share: scores, a length prior and the settings as one search."""
+"""Choosing segments, for paragraphs and topics alike: gap scores, a length prior and the settings, in one search."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,27 +7,30 @@ from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
 from ..search import Band, Lattice, Path
 from ..settings import Settings
 from ..text.cuts import Cut, rank_cuts
 from ..text.view import View
 from .limit import Limit
 
-# Each cost outweighs all below it: a character short of min_chars, the toll that density may set, a gap's log-odds.
+# Each of these outweighs those below it, which sets the priority of the settings: the cost of each character short of
+# min_chars, the largest per-segment penalty that density may use, and the largest gain at a gap.
 _SHORTFALL_COST = 1000.0
-_DENSITY_TOLL = 100.0
-_MAX_LOG_ODDS = 30.0
-_QUICK_ATTEMPTS = 4
+_MAX_DENSITY_PENALTY = 100.0
+_MAX_GAIN = 30.0
+# Added to a length before its logarithm is taken.
+_LENGTH_FLOOR = 0.01
+# After this many searches that break a limit in tokens, the estimated counts are replaced by exact ones.
+_ATTEMPTS_WITH_ESTIMATES = 4
 # A cut of one kind costs as much as eight of the next better kind.
 _CUT_GAINS = -np.array([8.0 ** (kind - Cut.FULL_STOP) for kind in Cut])
 
 
 @dataclass(frozen=True, kw_only=True)
 class Prior:
-    """What is expected of segments before the text is read. With no length weights, the search is a threshold."""
+    """A threshold and a prior on segment length. With both length weights at 0, the search is a plain threshold."""
 
     #: The probability above which a gap is worth a break.
     threshold: float = 0.35
@@ -45,30 +48,38 @@ class Prior:
             )
 
     @property
-    def bar(self) -> float:
-        """The threshold as log-odds."""
+    def threshold_log_odds(self) -> float:
         return math.log(self.threshold / (1 - self.threshold))
 
-    def leaning(self, log_odds: float) -> Prior:
-        """The prior under which every break is worth this much more."""
-        return replace(self, threshold=1 / (1 + math.exp(log_odds - self.bar))) if log_odds else self
+    def shifted(self, log_odds: float) -> Prior:
+        """Return this prior with its threshold lowered by `log_odds`, so that every break gains that much."""
+        return replace(self, threshold=1 / (1 + math.exp(log_odds - self.threshold_log_odds))) if log_odds else self
+
+    def split_gain(self, left_chars: float, right_chars: float) -> float:
+        """How much higher two segments of these lengths score than their union. It rises with either length."""
+        left, right = left_chars / self.usual_chars, right_chars / self.usual_chars
+        ratio = (left + _LENGTH_FLOOR) * (right + _LENGTH_FLOOR) / (left + right + _LENGTH_FLOOR)
+        return self.short_weight * math.log(ratio) + 2 * self.long_weight * left * right
 
 
 class Gaps(NamedTuple):
-    """Places in the source where a segment may start, and what a break at each is worth."""
+    """The places where a segment may start. The text from one to the next is a unit of the search."""
 
+    #: Source offsets, in order.
     starts: Ints
-    forced: NDArray[np.bool_]
+    #: Whether each must be a break. The first must.
+    forced: Flags
+    #: What a break at each adds to the total score: its log-odds, less the threshold's.
     gains: Floats
 
     def forcing(self, breaks: Sequence[int]) -> Gaps:
-        """These gaps with a forced one at each of the offsets."""
+        """Return these gaps with a forced one at each of the source offsets in `breaks`."""
         if not len(breaks):
             return self
-        starts, kept = np.unique(np.append(breaks, self.starts), return_index=True)
-        return Gaps(
-            starts, np.append([True] * len(breaks), self.forced)[kept], np.append([0] * len(breaks), self.gains)[kept]
-        )
+        starts, kept = np.unique(np.concatenate([breaks, self.starts]), return_index=True)
+        forced = np.concatenate([np.ones(len(breaks), bool), self.forced])
+        gains = np.concatenate([np.zeros(len(breaks)), self.gains])
+        return Gaps(starts, forced[kept], gains[kept])
 
 
 def choose(
@@ -80,66 +91,98 @@ def choose(
     limit: Limit | None,
     cohesion: Floats | None = None,
 ) -> list[tuple[int, int]]:
-    """The best segments' bounds in the source. `cohesion` is that of `TopicScores`."""
+    """Return the start and end in the source of each segment of the best segmentation.
+
+    `edges`, if given, are the only source offsets at which an unforced break may fall, such as a Doc's token starts.
+    `limit` is `Limit.of` the source and the settings. `cohesion` is that of `TopicScores`.
+    """
     if not len(gaps.starts):
         return []
-    if not limit and gaps.forced.all():
-        return list(zip(starts := gaps.starts.tolist(), view.ends_of(starts), strict=True))
-    # Compared in the clean text, because a token may start with an invisible character.
-    to_clean = view.clean.from_source
-    usable = slice(None) if edges is None else gaps.forced | np.isin(to_clean(gaps.starts), to_clean(edges))
-    gaps = Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable].clip(-_MAX_LOG_ODDS, _MAX_LOG_ODDS))
+    if edges is not None:
+        # Compared in the clean text, because a token may start with an invisible character.
+        usable = gaps.forced | np.isin(view.clean.from_source(gaps.starts), view.clean.from_source(edges))
+        gaps = Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable])
+    if cohesion is not None and not cohesion.any():
+        cohesion = None
+    if cohesion is None and not settings.constrains:
+        gaps = _pruned(view, gaps, prior)
     if limit:
         gaps = gaps.forcing(_cuts_in_long_sentences(view, gaps.starts.tolist(), limit, edges))
+    starts = gaps.starts.tolist()
+    ends = view.ends_of(starts)
+    forced_count = int(np.count_nonzero(gaps.forced))
+    if forced_count == len(starts):
+        return list(zip(starts, ends, strict=True))
+
+    gaps = gaps._replace(gains=np.minimum(np.maximum(gaps.gains, -_MAX_GAIN), _MAX_GAIN))
     if settings.min_chars:
         settings = replace(settings, min_chars=min(settings.min_chars, len(view.clean.source)))
     if settings.count:
         prior = replace(prior, usual_chars=max(prior.usual_chars, len(view.clean.text) // settings.count))
-    if cohesion is not None and not cohesion.any():
-        cohesion = None
-    if cohesion is None and not (prior.short_weight or prior.long_weight or settings.constrains):
-        starts = gaps.starts[gaps.forced | (gaps.gains > 0)].tolist()
-        return list(zip(starts, view.ends_of(starts), strict=True))
-    starts = gaps.starts.tolist()
-    ends = view.ends_of(starts)
     reach = _reach(gaps, limit, ends)
     for attempt in count(1):
-        path = _search(
-            _lattice(view, gaps, ends, reach, settings, prior, cohesion), settings, int(gaps.forced.sum()) - 1
-        )
-        # A segment may have more tokens than its sentences have apart. Then it is ruled out, and we search again.
+        path = _search(_lattice(view, gaps, ends, reach, settings, prior, cohesion), settings, forced_count - 1)
+        # A segment may have more tokens than the sum of its units' counts. Then we rule it out and search again.
         over = [(i, j) for i, j in pairwise(path) if limit and j > i + 1 and not limit.allows(starts[i], ends[j - 1])]
         if not (limit and over):
             break
-        if attempt == _QUICK_ATTEMPTS:
-            reach = limit.tighten(reach, starts, ends)
-            continue
-        reach[[i for i, _ in over]] = [j - 1 for _, j in over]
-        reach = np.minimum.accumulate(reach[::-1])[::-1]
+        if attempt == _ATTEMPTS_WITH_ESTIMATES:
+            reach = limit.exact_reach(reach, starts, ends)
+        else:
+            reach[[i for i, _ in over]] = [j - 1 for _, j in over]
+            reach = np.minimum.accumulate(reach[::-1])[::-1]
     return [(starts[i], ends[j - 1]) for i, j in pairwise(path)]
 
 
+def _pruned(view: View, gaps: Gaps, prior: Prior) -> Gaps:
+    """Force the gaps that the best unconstrained path must take, and drop those that it can't. Few are left to search.
+
+    A break is certain if it gains even between its two adjacent gaps, and impossible if it loses even between the
+    two nearest certain breaks.
+    """
+    end = view.ends_of([int(gaps.starts[-1])])
+    positions = view.clean.from_source(np.concatenate([gaps.starts, end])).tolist()
+    gains, forced = np.maximum(gaps.gains, -_MAX_GAIN).tolist(), gaps.forced.tolist()
+
+    def gains_between(before: int, gap: int, after: int) -> bool:
+        return gains[gap] + prior.split_gain(positions[gap] - positions[before], positions[after] - positions[gap]) > 0
+
+    certain = [
+        gap for gap, gain in enumerate(gains) if forced[gap] or (gain > 0 and gains_between(gap - 1, gap, gap + 1))
+    ]
+    kept = []
+    for before, after in pairwise([*certain, len(gains)]):
+        forced[before] = True
+        kept.append(before)
+        half = (positions[after] - positions[before]) / 2
+        least = -prior.split_gain(half, half)
+        kept += [gap for gap in range(before + 1, after) if gains[gap] > least and gains_between(before, gap, after)]
+    indices = np.array(kept)
+    return Gaps(gaps.starts[indices], np.array([forced[gap] for gap in kept]), gaps.gains[indices])
+
+
 def _reach(gaps: Gaps, limit: Limit | None, ends: list[int]) -> Ints:
-    """For each unit, where a segment that starts with it must end at the latest."""
+    """`Lattice.reach`: no segment crosses a forced break, or exceeds the limit unless it is a single unit."""
     units = np.arange(len(ends))
-    walls = np.concatenate([gaps.forced.nonzero()[0], [len(units)]])
-    reach = walls[walls.searchsorted(units, side="right")]
+    forced = np.concatenate([gaps.forced.nonzero()[0], [len(units)]])
+    reach = forced[forced.searchsorted(units, side="right")]
     return np.clip(limit.reach(gaps.starts, ends), units + 1, reach) if limit else reach
 
 
 def _search(lattice: Lattice, settings: Settings, forced_breaks: int) -> Path:
+    """The best path that has the number of segments that `count` or `density` asks for."""
     units = len(lattice.reach)
     if settings.count:
-        # The count outranks all, so its toll may exceed the difference between any two paths' totals.
-        unit_range = 4 * (_MAX_LOG_ODDS + _SHORTFALL_COST * (settings.min_chars or 0))
+        # The count has the highest priority, so its penalty may exceed the difference between any two paths' totals.
+        unit_range = 4 * (_MAX_GAIN + _SHORTFALL_COST * (settings.min_chars or 0))
         return lattice.best_path_of(settings.count, abs(lattice.score(0, units)) + units * unit_range)
     path = lattice.best_path()
     if settings.density == 1:
         return path
-    # The author's breaks can't be taken away, so thinning counts only ours.
+    # Forced breaks can't be removed, so a lower density applies only to the others.
     kept = forced_breaks if settings.density < 1 else 0
     wanted = min((len(path) - 1 - kept) * settings.density, units)
-    return lattice.best_path_of(kept + max(1, round(wanted)), _DENSITY_TOLL)
+    return lattice.best_path_of(kept + max(1, round(wanted)), _MAX_DENSITY_PENALTY)
 
 
 def _lattice(
@@ -151,19 +194,20 @@ def _lattice(
     prior: Prior,
     cohesion: Floats | None = None,
 ) -> Lattice:
-    # The prior reads lengths in the clean text, so that layout changes nothing. The limits read the source.
-    positions = view.clean.from_source(np.concatenate([gaps.starts, ends[-1:]]))
-    columns = [positions / prior.usual_chars, gaps.starts, np.array(ends), gaps.gains]
-    least, short, long = settings.min_chars or 0, prior.short_weight, prior.long_weight
+    """A segment scores its gap's gain, the length prior and any cohesion, less the cost of falling below min_chars."""
+    # The prior measures lengths in the clean text, so that layout changes nothing. min_chars measures the source.
+    offsets = view.clean.from_source(np.concatenate([gaps.starts, ends[-1:]]))
+    columns = [offsets / prior.usual_chars, gaps.starts, np.array(ends), gaps.gains]
+    min_chars, short_weight, long_weight = settings.min_chars or 0, prior.short_weight, prior.long_weight
 
-    def scorer(log: Any, places: Any, starts: Any, ends: Any, gains: Any) -> Callable[[Any, Any], Any]:
-        """Scores one segment from memory views, which give plain numbers quickly, or many at once from arrays."""
+    def make_scorer(log: Any, positions: Any, starts: Any, ends: Any, gains: Any) -> Callable[[Any, Any], Any]:
+        """Given memory views, the scorer is quick for one segment. Given arrays, it scores many at once."""
 
         def score(i: Any, j: Any) -> Any:
-            length = places[j] - places[i]
-            value = gains[i] + short * log(length + 0.01) - long * length * length
-            if least:
-                shortfall = least - (ends[j - 1] - starts[i])
+            length = positions[j] - positions[i]
+            value = gains[i] + short_weight * log(length + _LENGTH_FLOOR) - long_weight * length * length
+            if min_chars:
+                shortfall = min_chars - (ends[j - 1] - starts[i])
                 return value - _SHORTFALL_COST * shortfall * (shortfall > 0)
             return value
 
@@ -171,43 +215,46 @@ def _lattice(
 
     band = None
     if cohesion is not None:
-        sentences = np.append(view.starts.searchsorted(positions[:-1], side="right") - 1, len(view.starts))
-        plain, width = scorer(np.log, *columns), cohesion.shape[1]
-        band = Band(
-            width,
-            lambda i, j: plain(i, j) + cohesion[sentences[i], (sentences[j] - sentences[i] - 1).clip(0, width - 1)],
-        )
+        sentences = np.append(view.starts.searchsorted(offsets[:-1], side="right") - 1, len(view.starts))
+        score_arrays, width = make_scorer(np.log, *columns), cohesion.shape[1]
+
+        def score_with_cohesion(i: Ints, j: Ints) -> Floats:
+            return score_arrays(i, j) + cohesion[sentences[i], (sentences[j] - sentences[i] - 1).clip(0, width - 1)]
+
+        band = Band(width, score_with_cohesion)
+        # Beyond the band, a segment's cohesion depends only on its start.
         columns[-1] = gaps.gains + cohesion[sentences[:-1], -1]
-    return Lattice(scorer(math.log, *(column.data for column in columns)), reach.tolist(), band)
+    return Lattice(make_scorer(math.log, *(column.data for column in columns)), reach.tolist(), band)
 
 
 def _cuts_in_long_sentences(view: View, starts: list[int], limit: Limit, edges: Ints | None) -> list[int]:
-    """The fewest and best cuts that bring every sentence within the limit."""
+    """The source offsets of the fewest and best cuts that bring every sentence within the limit."""
     too_long = [span for span in zip(starts, view.ends_of(starts), strict=True) if not limit.allows(*span)]
-    waiting = list(zip(too_long, rank_cuts(view, too_long, edges), strict=True)) if too_long else []
+    pending = list(zip(too_long, rank_cuts(view, too_long, edges), strict=True)) if too_long else []
     cuts = []
-    while waiting:
-        (start, end), kinds = waiting.pop()
-        places = _places_needed(kinds, room := limit.room(start, end))
-        options = Gaps(start + places, places == 0, _CUT_GAINS[kinds[places]])
-        ends = view.ends_of(options.starts.tolist(), end)
-        reach = _reach(options, Limit(view.clean.source, Settings(max_chars=room)), ends)
-        path = _lattice(view, options, ends, reach, Settings(), Prior(usual_chars=room)).best_path()
-        pieces = [(int(options.starts[i]), ends[j - 1]) for i, j in pairwise(path)]
+    while pending:
+        (start, end), kinds = pending.pop()
+        max_chars = limit.chars_that_fit(start, end)
+        offsets = _candidate_cuts(kinds, max_chars)
+        gaps = Gaps(start + offsets, offsets == 0, _CUT_GAINS[kinds[offsets]])
+        ends = view.ends_of(gaps.starts.tolist(), end)
+        reach = _reach(gaps, Limit(view.clean.source, Settings(max_chars=max_chars)), ends)
+        path = _lattice(view, gaps, ends, reach, Settings(), Prior(usual_chars=max_chars)).best_path()
+        pieces = [(int(gaps.starts[i]), ends[j - 1]) for i, j in pairwise(path)]
         cuts += [first for first, _ in pieces[1:]]
-        # Tokens are not spread evenly, so a piece may still be over.
+        # Tokens are not spread evenly, so a piece may still be over the limit.
         over = [(first, last) for first, last in pieces if len(pieces) > 1 and not limit.allows(first, last)]
-        waiting += [((first, last), kinds[first - start : last - start]) for first, last in over]
+        pending += [((first, last), kinds[first - start : last - start]) for first, last in over]
     return cuts
 
 
-def _places_needed(kinds: Ints, max_chars: int) -> Ints:
-    """Offer each worse kind of cut only where the better kinds leave a stretch that is too long."""
-    places = np.zeros(1, np.int64)
+def _candidate_cuts(kinds: Ints, max_chars: int) -> Ints:
+    """Given the `Cut` at each offset in a sentence, offer a worse kind only where better ones leave too long a span."""
+    offsets = np.zeros(1, np.int64)
     for kind in Cut:
-        too_long = np.diff(places, append=len(kinds)) > max_chars
+        too_long = np.diff(offsets, append=len(kinds)) > max_chars
         if not too_long.any():
             break
         offered = np.flatnonzero(kinds == kind)
-        places = np.union1d(places, offered[too_long[places.searchsorted(offered, side="right") - 1]])
-    return places
+        offsets = np.union1d(offsets, offered[too_long[offsets.searchsorted(offered, side="right") - 1]])
+    return offsets

@@ -23,7 +23,10 @@ TOPIC_PRIOR = Prior(threshold=THRESHOLD, short_weight=0.0, long_weight=0.0)
 def find_topics(
     view: View, scores: TopicScores, settings: Settings, prior: Prior, edges: Ints | None = None
 ) -> list[Segment]:
-    """Divide a view, given a topic model's scores. If `edges` is given, cuts keep to those source offsets."""
+    """Divide a view into topics, given a topic model's scores, and give each its state and keywords.
+
+    `edges`, if given, are the only source offsets at which a topic may start, such as a Doc's token starts.
+    """
     if not len(view.starts):
         return []
     limit = Limit.of(view.clean.source, settings)
@@ -31,9 +34,10 @@ def find_topics(
     starts = view.clean.to_source(view.starts[outline.gaps])
     log_odds = outline.gather(scores.log_odds)
     if scores.gains is None:
-        gains = log_odds - prior.bar
+        gains = log_odds - prior.threshold_log_odds
     else:
-        gains, prior = outline.gather(scores.gains), replace(prior, short_weight=0, long_weight=0)
+        gains = outline.gather(scores.gains)
+        prior = replace(prior, short_weight=0, long_weight=0)
     bounds = choose(view, Gaps(starts, outline.gaps == 0, gains), settings, prior, edges, limit, scores.cohesion)
 
     probabilities = dict(zip(starts[1:].tolist(), expit(log_odds[1:]).round(4).tolist(), strict=True))
@@ -42,9 +46,8 @@ def find_topics(
     if scores.states is not None:
         first_sentences = view.starts.searchsorted(offsets, side="right") - 1
         states = np.add.reduceat(scores.states, first_sentences).argmax(axis=1).tolist()
+    keywords = find_keywords(view, offsets, scores.term_weights)
     return [
-        Segment(view.clean.source[start:end], start, end, probabilities.get(start), state, keywords)
-        for (start, end), state, keywords in zip(
-            bounds, states, find_keywords(view, offsets, scores.telling_power), strict=True
-        )
+        Segment(view.clean.source[start:end], start, end, probabilities.get(start), state, words)
+        for (start, end), state, words in zip(bounds, states, keywords, strict=True)
     ]

@@ -70,7 +70,7 @@ class Segmenter(Pipe):
     @property
     def prior(self) -> Prior:
         """An adapted model leans towards the rate at which its authors break."""
-        return self._prior.leaning(self.model.attrs.get("lean", 0.0))
+        return self._prior.shifted(self.model.attrs.get("lean", 0.0))
 
     @property
     def needs_earlier_components(self) -> bool:

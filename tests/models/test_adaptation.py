@@ -31,5 +31,5 @@ def test_the_weights_move_only_as_far_as_the_held_out_text_bears_out(one_in, tun
 
 
 def test_where_breaks_are_rare_a_less_likely_one_is_worth_making():
-    assert Prior().leaning(adapted(10, -4.4).lean(0.0)).threshold == pytest.approx(0.21, abs=0.01)
+    assert Prior().shifted(adapted(10, -4.4).lean(0.0)).threshold == pytest.approx(0.21, abs=0.01)
     assert adapted(2, -3).lean(0.3) == 0.3

@@ -107,7 +107,7 @@ def _score(model: TopicModel, sample: Sample, is_train: bool) -> tuple[TopicScor
         np.concatenate(log_odds),
         cohesion=np.concatenate(cohesion),
         states=np.concatenate(states),
-        telling_power=lexicon.telling_power,
+        term_weights=lexicon.term_weights,
     ), None
 
 

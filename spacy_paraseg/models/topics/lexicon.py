@@ -48,7 +48,7 @@ class Lexicon(NamedTuple):
         at, known = find(self.keys, shorten(terms))
         return self.rows[at] * known, np.where(known, self.rarities[at].astype(np.float64), np.log(_WORDS / 2))
 
-    def telling_power(self, terms: Hashes) -> Floats:
+    def term_weights(self, terms: Hashes) -> Floats:
         """How much each term says about a subject. Beyond the commonest 3,000, all say as much."""
         return np.minimum(self.look_up(terms)[1], np.log(3000)) - 3.5
 

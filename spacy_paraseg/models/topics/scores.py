@@ -23,7 +23,7 @@ class TopicScores:
     #: How well each sentence fits each state, shaped (sentences, states). A topic takes the state with the best sum.
     states: Floats | None = None
     #: How much each of some terms says about a subject, going by the language at large.
-    telling_power: Callable[[Hashes], Floats] | None = None
+    term_weights: Callable[[Hashes], Floats] | None = None
     #: Whether the text was scored as conversation, whose lines are turns.
     is_conversation: bool = False
 

@@ -59,7 +59,7 @@ def score_conversation(view: View, lexicon: Lexicon) -> TopicScores:
     own = logit(nearby).clip(-_MAX_LOG_ODDS, np.where(rounds, 0, _MAX_LOG_ODDS))
     log_odds = np.full(len(view.starts), _SUPPRESSION_LOG_ODDS * _SUPPRESSION_ROUNDS - _MAX_LOG_ODDS)
     log_odds[outline.gaps] = own + _SUPPRESSION_LOG_ODDS * rounds
-    return TopicScores(log_odds, telling_power=partial(keyword_weights, lexicon), is_conversation=True)
+    return TopicScores(log_odds, term_weights=partial(keyword_weights, lexicon), is_conversation=True)
 
 
 def _expected_boundaries(

@@ -53,4 +53,4 @@ def content_tokens(view: View) -> Tokens:
 
 def keyword_weights(lexicon: Lexicon, terms: Hashes) -> Floats:
     """How much each term says about a subject in speech, which repeats common words far more than writing does."""
-    return lexicon.telling_power(terms) ** 2 * np.where(np.isin(terms, _STOP_TERMS), 0.001, 1)
+    return lexicon.term_weights(terms) ** 2 * np.where(np.isin(terms, _STOP_TERMS), 0.001, 1)
