@@ -70,13 +70,13 @@ def _expected_boundaries(
     points = np.linspace(0, chars, round(3 * chars / (_BLOCK_CHARS[0] * scale)))
     expected = np.zeros(len(points))
     for start, end in pairwise(np.linspace(0, chars, max(1, round(chars / _RUN_CHARS)) + 1)):
-        span = np.clip([start - _MARGIN_CHARS, end + _MARGIN_CHARS], 0, chars)
-        words = Words.of(tokens, slice(*tokens.starts.searchsorted(span.astype(int))), lexicon)
+        span = first, stop = max(0, int(start) - _MARGIN_CHARS), min(chars, int(end) + _MARGIN_CHARS)
+        words = Words.of(tokens, slice(*tokens.starts.searchsorted(span)), lexicon)
         if not len(words.ids):
             continue
-        gaps, own = slice(*offsets.searchsorted(span.astype(int))), slice(*points.searchsorted([start, end]))
+        gaps, own = slice(*offsets.searchsorted(span)), slice(*points.searchsorted([start, end]))
         for size in _BLOCK_CHARS:
-            edges, step = np.linspace(*span.astype(int), round((span[1] - span[0]) / (size * scale)) + 1, retstep=True)
+            edges, step = np.linspace(first, stop, round((stop - first) / (size * scale)) + 1, retstep=True)
             edge_cues = np.zeros(len(edges))
             np.maximum.at(edge_cues, edges.searchsorted(offsets[gaps] - step / 2), cues[gaps])
             scores = segment_scores(words, edges) + _length_prior(edges, scale) + edge_cues[:, None]
