@@ -38,7 +38,7 @@ class Engine:
     @property
     def shifted_prior(self) -> Prior:
         """The prior with the model's own `threshold_shift`."""
-        return self.prior.leaning(self.model.threshold_shift)
+        return self.prior.shifted(self.model.threshold_shift)
 
     def overridden(self, **settings: Any) -> Engine:
         """Return an engine with the same model, and with these settings changed."""

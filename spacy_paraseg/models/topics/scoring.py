@@ -82,7 +82,7 @@ class TopicScorer:
 
     def _join(self, parts: list[tuple[Floats, ...]]) -> TopicScores:
         log_odds, table, states = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
-        return TopicScores(log_odds, cohesion=table, states=states, telling_power=self.lexicon.telling_power)
+        return TopicScores(log_odds, cohesion=table, states=states, term_weights=self.lexicon.term_weights)
 
 
 def _is_japanese(view: View) -> bool:
