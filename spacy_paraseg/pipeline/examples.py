@@ -9,7 +9,6 @@ from spacy.training import Example
 from ..models.base import GoldTopics, LabelledView, gaps_at
 from ..models.network.training import TrainingExample
 from ..text.view import View
-from .analyses import analysis_of
 from .attributes import PARAGRAPHS, TOPICS
 
 #: Keys of a reference's `user_data` that a corpus reader may set: the `weight` of `LabelledView`,
@@ -75,7 +74,7 @@ class FeatureCache:
     ) -> Sequence[TrainingExample]:
         """The example's passages. `prepare` makes them if they were not kept."""
         # spaCy reads the corpus again for its loop, so an example is known by its content.
-        key = hash((analysis_of(example.reference).text, Gold.of(example.reference)))
+        key = hash((example.reference.text, Gold.of(example.reference)))
         if (passages := self._kept.get(key)) is None:
             passages = prepare(example)
             if keep:

@@ -61,7 +61,7 @@ def make_network(
     vector_width: int = 32,
     rows: int = 100_000,
     min_documents: int = 3,
-    word_dropout: float = 0.45,
+    word_dropout: float = 0.5,
     word_vectors: bool = True,
 ) -> SentenceNetwork:
     """An untrained network."""
