@@ -18,6 +18,8 @@ Targets = NDArray[np.int8]
 UNKNOWN = -1
 # A longer text with no sections marked may well have some.
 _ONE_SECTION_CHARS = 500
+# The heads for topics have targets at only a third of the gaps, so their losses count for more.
+_TOPIC_LOSS_WEIGHT = 2
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ def loss_and_gradient(outputs: Matrix | Floats, targets: Targets) -> tuple[float
     """
     is_known = targets != UNKNOWN
     gradient = expit(outputs) - targets
+    gradient[:, SECTION:] *= _TOPIC_LOSS_WEIGHT
     signs = 2 * targets[:, SVM_MARGIN] - 1
     gradient[:, SVM_MARGIN] = -signs * np.maximum(0, 1 - signs * outputs[:, SVM_MARGIN]) / 2
     losses = np.delete(np.logaddexp(0, outputs) - outputs * targets, SVM_MARGIN, axis=1)

@@ -18,7 +18,7 @@ class Calibration:
     """How the probabilities are read. The defaults were chosen on the dev splits, and a model saves its own."""
 
     #: Logistic regression for whether a text is a collection: a weight for each of its statistics, and then the bias.
-    collection_weights: tuple[float, ...] = (0.5, 0.5, 0.5, 0.5, -0.5, 0.0, 0.0)
+    collection_weights: tuple[float, ...] = (0.56, 1.05, 0.74, 1.05, -0.9, 0.19, -1.65)
     #: Log-odds added for a new document, in a long text and in a short one. In a long one, cohesion speaks for it too.
     document_bias: tuple[float, float] = (-0.4, 1.0)
     #: In a collection, the weight of lexical cohesion; and that of the states, in a long text and in a short one.
@@ -26,7 +26,7 @@ class Calibration:
     state_weight: tuple[float, float] = (0.05, 1.3)
     #: The length of a usual section, and how far a text's scores are shifted towards sections of that length.
     section_chars: float = 450
-    length_weight: float = 0.2
+    length_weight: float = 0.0
     #: The threshold for a section in a text with no strong gap, and how many gaps that prior counts for.
     prior_threshold: float = 0.4
     prior_gaps: float = 1.5
