@@ -14,7 +14,7 @@ from ..pipeline.loading import lean_pipeline, load_trained
 from ..pipeline.tokenizer import NAME
 from ..settings import MODELS
 from ..text.tokens.ginza import require_ginza
-from .loop import FROM_SCRATCH_LEARN_RATE, SCALED_SETTINGS, loop_settings
+from .loop import SCALED_SETTINGS, loop_settings
 
 _PACKAGE = Path(__file__).parent.parent
 # The wheel has the configs inside the package, and a checkout beside it.
@@ -49,8 +49,6 @@ def make_config(model: str | None, config: str | None, from_scratch: bool, overr
     if (config is None or file.stem == config) and configured != "bert":
         for setting in SCALED_SETTINGS:
             set_dot_to_object(made, f"training.{setting}", None)
-        if from_scratch:
-            made["training"]["optimizer"]["learn_rate"] = FROM_SCRATCH_LEARN_RATE
     return Config().from_str(made.to_str(interpolate=False), interpolate=False, overrides=overrides)
 
 
@@ -60,7 +58,7 @@ def fill_loop_settings(config: Config, *, from_scratch: bool) -> None:
     current = dict_to_dot(training)
     if unset := [setting for setting in SCALED_SETTINGS if current.get(setting, 0) is None]:
         (read,) = resolve_dot_names(config.interpolate(), [training["train_corpus"]])
-        values = loop_settings(sum(1 for _ in read(lean_pipeline())), from_scratch)
+        values = loop_settings(sum(1 for _ in read(lean_pipeline())), from_scratch, training["max_steps"])
         for setting in unset:
             set_dot_to_object(training, setting, values[setting])
 

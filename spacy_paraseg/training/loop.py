@@ -1,7 +1,9 @@
 """Settings of spaCy's training loop that depend on the model and on the size of the corpus."""
 
 import math
+import sys
 from collections.abc import Callable
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -11,24 +13,34 @@ from ..models.network.model import NetworkModel
 from ..pipeline.component import Segmenter
 
 #: What `loop_settings` chooses.
-SCALED_SETTINGS = ("batcher.size", "eval_frequency", "patience", "max_steps")
-#: A network with random weights needs far larger steps than a trained one.
-FROM_SCRATCH_LEARN_RATE = 0.005
+SCALED_SETTINGS = ("batcher.size", "eval_frequency", "patience", "max_steps", "optimizer.learn_rate")
 
 # Each step updates the whole embedding table, so a large corpus is faster in large batches.
 _MIN_BATCH, _MAX_BATCH, _STEPS_PER_EPOCH = 4, 32, 100
+# Adapting ends after this many steps, or after two epochs if those are longer.
+_MAX_ADAPTING_STEPS = 600
+_FROM_SCRATCH_LEARN_RATE = 0.005
+# The rate rises from 0. A few documents stop early and change little, and a very different style can still be learned.
+_WARMUP = {"@schedules": "warmup_linear.v1", "initial_rate": 0.002, "warmup_steps": 100}
 
 
-def loop_settings(examples: int, from_scratch: bool) -> dict[str, int]:
+def loop_settings(examples: int, from_scratch: bool, max_steps: int | None = None) -> dict[str, Any]:
     """A value for each of the `SCALED_SETTINGS` under [training], for a corpus with this many examples.
 
-    The dev text is scored about once an epoch, so that scoring takes less time than learning.
+    The dev text is scored about once an epoch, so that scoring takes less time than learning. `max_steps` is the
+    user's own, if any, which the learn rate's schedule must span.
     """
-    min_interval, patience, max_evaluations = (25, 4, 30) if from_scratch else (10, 2, 8)
     batch_size = min(max(examples // _STEPS_PER_EPOCH, _MIN_BATCH), _MAX_BATCH)
-    interval = max(math.ceil(examples / batch_size), min_interval)
-    values = (batch_size, interval, patience * interval, max_evaluations * interval)
-    return dict(zip(SCALED_SETTINGS, values, strict=True))
+    epoch = math.ceil(examples / batch_size)
+    learn_rate: Any
+    if from_scratch:
+        interval = max(epoch, 25)
+        patience, steps, learn_rate = 4 * interval, 30 * interval, _FROM_SCRATCH_LEARN_RATE
+    else:
+        interval = max(epoch, 10)
+        patience, steps = 2 * interval, interval * min(max(_MAX_ADAPTING_STEPS // interval, 2), 12)
+        learn_rate = _WARMUP | {"total_steps": steps if max_steps is None else max_steps or sys.maxsize}
+    return dict(zip(SCALED_SETTINGS, (batch_size, interval, patience, steps, learn_rate), strict=True))
 
 
 @registry.callbacks("spacy_paraseg.skip_idle_steps.v1")
