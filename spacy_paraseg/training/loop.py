@@ -19,6 +19,8 @@ SCALED_SETTINGS = ("batcher.size", "eval_frequency", "patience", "max_steps", "o
 _MIN_BATCH, _MAX_BATCH, _STEPS_PER_EPOCH = 4, 32, 100
 # Adapting ends after this many steps, or after two epochs if those are longer.
 _MAX_ADAPTING_STEPS = 600
+# With a few documents the dev text is too short to show overfitting in time.
+_MAX_ADAPTING_EPOCHS = 20
 _FROM_SCRATCH_LEARN_RATE = 0.005
 # The rate rises from 0. A few documents stop early and change little, and a very different style can still be learned.
 _WARMUP = {"@schedules": "warmup_linear.v1", "initial_rate": 0.002, "warmup_steps": 100}
@@ -38,7 +40,8 @@ def loop_settings(examples: int, from_scratch: bool, max_steps: int | None = Non
         patience, steps, learn_rate = 4 * interval, 30 * interval, _FROM_SCRATCH_LEARN_RATE
     else:
         interval = max(epoch, 10)
-        patience, steps = 2 * interval, interval * min(max(_MAX_ADAPTING_STEPS // interval, 2), 12)
+        evaluations = min(_MAX_ADAPTING_STEPS, _MAX_ADAPTING_EPOCHS * epoch) // interval
+        patience, steps = 2 * interval, interval * min(max(evaluations, 2), 12)
         learn_rate = _WARMUP | {"total_steps": steps if max_steps is None else max_steps or sys.maxsize}
     return dict(zip(SCALED_SETTINGS, (batch_size, interval, patience, steps, learn_rate), strict=True))
 
