@@ -99,9 +99,7 @@ def choose(
     if not len(gaps.starts):
         return []
     if edges is not None:
-        # Compared in the clean text, because a token may start with an invisible character.
-        usable = gaps.forced | np.isin(view.clean.from_source(gaps.starts), view.clean.from_source(edges))
-        gaps = Gaps(gaps.starts[usable], gaps.forced[usable], gaps.gains[usable])
+        gaps = _at_token_starts(view, gaps, edges)
     if cohesion is not None and not cohesion.any():
         cohesion = None
     if cohesion is None and not settings.constrains:
@@ -132,6 +130,19 @@ def choose(
             reach[[i for i, _ in over]] = [j - 1 for _, j in over]
             reach = np.minimum.accumulate(reach[::-1])[::-1]
     return [(starts[i], ends[j - 1]) for i, j in pairwise(path)]
+
+
+def _at_token_starts(view: View, gaps: Gaps, token_starts: Ints) -> Gaps:
+    """Move each gap back to the start of its token, and drop a free one that this would move past a visible character.
+
+    A token may start with an invisible character, which then counts towards the length of the segment after the gap.
+    """
+    moved = np.minimum(token_starts.take(token_starts.searchsorted(gaps.starts, "right") - 1, mode="clip"), gaps.starts)
+    if np.array_equal(moved, gaps.starts):
+        return gaps
+    usable = view.clean.from_source(moved) == view.clean.from_source(gaps.starts)
+    free = usable & ~gaps.forced
+    return Gaps(moved[free], gaps.forced[free], gaps.gains[free]).forcing(moved[gaps.forced].tolist())
 
 
 def _pruned(view: View, gaps: Gaps, prior: Prior) -> Gaps:
