@@ -44,7 +44,7 @@ class IntegratedGradients:
     def at(self, gap: int) -> tuple[float, list[Contribution]]:
         """The baseline, and the contributions of the two sentences on each side. A cue may come several times."""
         first = max(0, gap - self._reach)
-        changes = self._rows[first : gap + self._reach + 1] - self._average
+        changes: Any = self._rows[first : gap + self._reach + 1] - self._average
         base, whole, gradients = self._follow_path(changes, gap - first)
         attributions = changes * gradients
         found: list[Contribution] = []
@@ -65,8 +65,9 @@ class IntegratedGradients:
         """The row's log-odds at the path's two ends, and their mean gradient along it."""
         inputs: Any = (self._average + _PATH * changes).reshape(-1, changes.shape[1])
         lengths: Any = np.full(len(_PATH), len(changes), np.int32)
+        features: Any
         features, to_input_gradient = self._encoder(Ragged(inputs, lengths), is_train=False)
-        d_features = np.zeros_like(features.data)
+        d_features: Any = np.zeros_like(features.data)
         d_features[row :: len(changes)] = self._output
         base, whole = (features.data[row :: len(changes)][:2] @ self._output + self._bias).tolist()
         gradients = to_input_gradient(Ragged(d_features, lengths)).data.reshape(len(_PATH), *changes.shape)

@@ -87,7 +87,7 @@ def _accuracies(title: str, decisions: Decisions, gold: GoldGaps, setting: tuple
         row: dict[str, Any] = {"model": name, "accuracy": fmean(accuracies)}
         row |= {"lowest": min(accuracies), "highest": max(accuracies)} if len(runs) > 1 else {}
         row["thesis"] = published.ACCURACY.get((name, *setting))
-        row["accuracy, no leak"] = fmean((run == gold.breaks)[fair].sum() / max(1, fair.sum()) for run in runs)
+        row["accuracy, no leak"] = fmean((run == gold.breaks)[fair].sum() / max(1, int(fair.sum())) for run in runs)
         row["MCC, no leak"] = fmean(_mcc(run[fair], gold.breaks[fair]) for run in runs)
         rows.append(row)
     columns = {"model": ""} | dict.fromkeys(["accuracy", "lowest", "highest", "thesis", "accuracy, no leak"], ".4f")

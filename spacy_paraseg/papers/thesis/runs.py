@@ -102,7 +102,8 @@ class Experiment:
             )
         return [np.array(list(str(breaks))) == "1" for breaks in saved]
 
-    def model(self, row: Row) -> GapModel:
+    def model(self, row: Row) -> Any:
+        """The row's trained `GapModel`, whose class depends on its kind."""
         return _model(load_trained(str(self._folder(row, 0))))
 
     @cached_property
