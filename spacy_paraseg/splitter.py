@@ -31,6 +31,8 @@ Source = tuple[str | bytes, str]
 _BATCH_CHARS, _TEXT_CHARS = 50_000, 50
 # Threads that start together must not each load the model.
 _loading = threading.Lock()
+# spaCy's own Japanese tokenizer, which a saved pipeline may have, fails if two threads call it.
+_tokenizing = threading.Lock()
 
 
 class _Stage(NamedTuple):
@@ -47,7 +49,9 @@ class _Stage(NamedTuple):
         if self.nlp is None or self.component is None:
             return find_sentence_ends([make_view(r.text, line_breaks=line_breaks, hints=r.hints) for r in readings])
         ours = [name for name, pipe in self.nlp.pipeline if isinstance(pipe, Segmenter)]
-        docs = [self.nlp(reading.text, disable=ours) for reading in readings]
+        with _tokenizing:
+            docs = [self.nlp.make_doc(reading.text) for reading in readings]
+        docs = [self.nlp(doc, disable=ours) for doc in docs]
         return self.component.view(docs, line_breaks, [reading.hints for reading in readings])
 
 
@@ -60,13 +64,11 @@ class Splitter:
     def __init__(
         self, model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any
     ) -> None:
-        saved = None if model in MODELS else Path(model, "meta.json")
-        saved_at = saved.stat().st_mtime_ns if saved and saved.is_file() else None
         with _loading:
-            stage, self._topic_stage = _load_stages(os.fspath(model), bool(topics), method, saved_at)
+            stage, self._topic_stage = _load_stages(model, bool(topics), method, _saved_version(model))
         #: The engine that the settings govern.
         self.engine = stage.engine.overridden(**settings)
-        self._stage = _Stage(self.engine, stage.nlp, stage.component)
+        self._stage = stage._replace(engine=self.engine)
         if self.engine.settings.max_tokens:
             # A tokenizer that can't be loaded fails now, and not at the first text.
             Limit("", self.engine.settings)
@@ -100,8 +102,8 @@ class Splitter:
         readings = [reading for reading, _ in batch]
         views, topics = self._stage.view(readings), None
         if stage := self._topic_stage:
-            line_breaks = {stage.engine.settings.line_breaks, self.engine.settings.line_breaks}
-            if len(line_breaks) == 1 and stage.nlp is self._stage.nlp is None:
+            needs_doc = stage.nlp is not None or self._stage.nlp is not None
+            if not needs_doc and stage.engine.settings.line_breaks == self.engine.settings.line_breaks:
                 # Both models read the same views, whose cache lets them share the network's output.
                 topic_views = views = [replace(view, cache={}) for view in views]
             else:
@@ -119,23 +121,32 @@ def _with_source(division: Division, reading: Reading, format: str) -> Division:
     return Division(view, paragraphs, topics, log_odds, format)
 
 
+def _saved_version(model: ModelName) -> tuple[int, int] | None:
+    """Identify the saved pipeline that a path leads to now. None for a bundled model or a package."""
+    if model in MODELS or not (meta := Path(model, "meta.json")).is_file():
+        return None
+    status = meta.stat()
+    return status.st_ino, status.st_mtime_ns
+
+
 @lru_cache(maxsize=8)
-def _load_stages(model: str, topics: bool, method: str | None, saved_at: int | None) -> tuple[_Stage, _Stage | None]:
+def _load_stages(model: ModelName, topics: bool, method: str | None, version: object) -> tuple[_Stage, _Stage | None]:
     """Load the stage that the settings govern, and the stage for topics if that is another one.
 
-    `saved_at` is only a key of the cache, so that a pipeline that was saved again is loaded again.
+    `version` is only a key of the cache, so that a pipeline that was saved again is loaded again.
     """
-    topic_stage = None
+    name, topic_stage = os.fspath(model), None
+    # A Path always names a folder, even one that is called "maxent".
     if model in MODELS:
-        stage = _Stage(Engine.bundled(model, method))
+        stage = _Stage(Engine.bundled(name, method))
     else:
-        nlp = load_trained(model)
-        governed, for_topics = find_segmenters(nlp, model)
+        nlp = load_trained(name)
+        governed, for_topics = find_segmenters(nlp, name)
         stage = _stage_of(nlp, governed)
         topic_stage = _stage_of(nlp, for_topics) if for_topics and for_topics is not governed else None
     if topics and not (topic_stage or stage.engine.finds_topics):
         topic_stage = _Stage(Engine.bundled("hmm", method))
-    check_method(model, method, (topic_stage or stage).engine)
+    check_method(name, method, (topic_stage or stage).engine)
     for own in filter(None, (stage, topic_stage)):
         own.engine.check_trained()
     return stage, topic_stage

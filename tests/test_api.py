@@ -3,9 +3,11 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
+import spacy
 from spacy.language import Language
 from threadpoolctl import threadpool_limits
 
@@ -64,6 +66,25 @@ def test_a_saved_pipeline_is_a_model_whose_settings_can_be_overridden(pieces, wa
     assert pieces(wall, model=tmp_path) == pieces(wall, model="svm", count=2)
     assert pieces(wall, model=str(tmp_path), density=2) == pieces(wall, model="svm", density=2)
     assert len(load(tmp_path, count=3)(wall)._.paragraphs) == 3
+
+
+def test_a_path_names_the_folder_that_it_leads_to_now(wall, tmp_path, monkeypatch):
+    for count in (1, 2):
+        (folder := tmp_path / str(count)).mkdir()
+        monkeypatch.chdir(folder)
+        load(count=count).to_disk("maxent")
+        os.utime("maxent/meta.json", (0, 0))
+        assert len(split(wall, model=Path("maxent"))) == count
+
+
+def test_threads_can_share_a_pipeline_with_spacys_tokenizer(wall, tmp_path):
+    nlp = spacy.blank("ja")
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("para_maxent", config={"sentences": "doc"})
+    nlp.to_disk(tmp_path)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda text: split(text, model=tmp_path), [wall * 4] * 12))
+    assert results == [split(wall * 4, model=tmp_path)] * 12
 
 
 def test_a_saved_pipeline_keeps_a_new_hard_limit_and_damage_names_it(tmp_path):
