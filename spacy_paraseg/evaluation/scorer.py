@@ -9,6 +9,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..pipeline.attributes import PARAGRAPHS, TOPICS
+from ..pipeline.examples import align_offsets
 from ..pipeline.factories import PARAGRAPH_SCORER, TOPIC_SCORER
 from .measures import score
 
@@ -18,8 +19,15 @@ Scores = dict[str, float | None]
 def _score(unit: str, prefix: str, fewest: int, examples: Iterable[Example], **options: Any) -> Scores:
     """The measures over the examples whose reference has `fewest` of the spans; None if none has."""
     labelled = [example for example in examples if len(example.reference.spans.get(unit, ())) >= fewest]
-    scores = score(((e.reference.text, _breaks(e.reference, unit), _breaks(e.predicted, unit)) for e in labelled), unit)
+    scores = score((_text_and_breaks(example, unit) for example in labelled), unit)
     return {f"{prefix}_{name}": value if labelled else None for name, value in scores.items()}
+
+
+def _text_and_breaks(example: Example, group: str) -> tuple[str, list[int], list[int]]:
+    """Return the reference's text, and the true and the predicted breaks as offsets of it."""
+    text = example.reference.text
+    predicted = align_offsets(_breaks(example.predicted, group), example.predicted.text, text)
+    return text, _breaks(example.reference, group), predicted
 
 
 def _breaks(doc: Doc, group: str) -> list[int]:

@@ -240,7 +240,7 @@ class Segmenter(TrainablePipe):
             skipped = set(nlp.disabled) - set(nlp.config["training"]["frozen_components"])
             for name, pipe in nlp.components[: nlp.component_names.index(self.name)]:
                 doc = doc if name in skipped else pipe(doc)
-        labelled = label(self.view([doc])[0], example.reference)
+        labelled = label(self.view([doc])[0], example)
         if isinstance(labelled.view, AnnotatedView):
             return replace(labelled, view=replace(labelled.view, breaks=labelled.breaks))
         return labelled

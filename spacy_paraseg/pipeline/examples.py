@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Self
 
+import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
@@ -20,8 +21,9 @@ _DUMMY_WORDS = ["x", "y", "z"]
 
 
 class Gold(NamedTuple):
-    """A reference's divisions, as character offsets."""
+    """A reference's divisions, as ordered character offsets of the text to be predicted."""
 
+    text: str
     paragraphs: tuple[int, ...] | None
     topics: tuple[int, ...]
     labels: tuple[str, ...]
@@ -29,23 +31,38 @@ class Gold(NamedTuple):
     from_sectioned: bool
 
     @classmethod
-    def of(cls, reference: Doc) -> Self:
-        groups, topics = reference.spans, list(reference.spans.get(TOPICS, ()))
+    def of(cls, example: Example) -> Self:
+        reference = example.reference
+        source, text = reference.text, example.predicted.text
+        paragraphs = sorted(span.start_char for span in reference.spans.get(PARAGRAPHS, ()))
+        topics = sorted(reference.spans.get(TOPICS, ()), key=lambda span: span.start)
         return cls(
-            tuple(span.start_char for span in groups[PARAGRAPHS]) if PARAGRAPHS in groups else None,
-            tuple(span.start_char for span in topics),
+            text,
+            tuple(align_offsets(paragraphs, source, text)) if PARAGRAPHS in reference.spans else None,
+            tuple(align_offsets([span.start_char for span in topics], source, text)),
             tuple(span.label_ for span in topics),
             reference.user_data.get(UNRELATED, False),
             reference.user_data.get(FROM_SECTIONED, False),
         )
 
 
-def label(view: View, reference: Doc) -> LabelledView:
-    """Pair a view with the paragraphs, topics and weight of the reference Doc for the same text."""
-    gold = Gold.of(reference)
+def align_offsets(offsets: list[int], source: str, target: str) -> list[int]:
+    """Map offsets of `source` to `target`. As the two texts of an `Example` may, they can differ in whitespace."""
+    if source == target:
+        return offsets
+    in_source, in_target = (np.flatnonzero([not letter.isspace() for letter in text]) for text in (source, target))
+    if len(in_source) != len(in_target):
+        raise ValueError(f"an example's two texts differ in more than whitespace: {source[:20]!r}, {target[:20]!r}")
+    aligned: list[int] = np.append(in_target, len(target))[in_source.searchsorted(offsets)].tolist()
+    return aligned
+
+
+def label(view: View, example: Example) -> LabelledView:
+    """Pair the view of an example's text with its reference's paragraphs, topics and weight."""
+    gold = Gold.of(example)
     breaks = None if gold.paragraphs is None else gaps_at(view, gold.paragraphs)
     topics = GoldTopics.of(view, gold.topics, gold.labels, gold.unrelated, gold.from_sectioned) if gold.topics else None
-    return LabelledView(view, breaks, topics, weight_of(reference))
+    return LabelledView(view, breaks, topics, weight_of(example.reference))
 
 
 def weight_of(reference: Doc) -> float:
@@ -74,7 +91,7 @@ class FeatureCache:
     ) -> Sequence[TrainingExample]:
         """The example's passages. `prepare` makes them if they were not kept."""
         # spaCy reads the corpus again for its loop, so an example is known by its content.
-        key = hash((example.reference.text, Gold.of(example.reference)))
+        key = hash(Gold.of(example))
         if (passages := self._kept.get(key)) is None:
             passages = prepare(example)
             if keep:

@@ -5,12 +5,14 @@ import random
 import numpy as np
 import pytest
 import spacy
+from spacy.training import Example
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 from spacy_paraseg import load, split
 from spacy_paraseg.corpora.document import Section
 from spacy_paraseg.models.network.network import OUTPUTS
+from spacy_paraseg.pipeline.examples import label
 from spacy_paraseg.pipeline.loading import lean_pipeline
 from spacy_paraseg.training.examples import make_example
 
@@ -137,3 +139,16 @@ def test_adapting_lowers_the_threshold_where_breaks_are_rare(toy_article):
         return pipe.engine.shifted_prior.threshold
 
     assert threshold(20) < load().get_pipe("para_maxent").engine.prior.threshold < threshold(2)
+
+
+def test_a_reference_may_have_its_own_whitespace_and_its_spans_in_any_order():
+    nlp, lines = load(count=3), ["雨が上がった。", "庭に出た。", "虹が見えた。"]
+    reference = nlp("\n\n".join(lines))
+    reference.spans["topics"] = reference._.paragraphs[::-1]
+    example = Example(nlp.make_doc("".join(lines)), reference)
+    labelled = label(nlp.get_pipe("para_maxent").view([example.predicted])[0], example)
+    assert labelled.breaks.tolist() == [True, True, True]
+    assert labelled.topics.of_sentences.tolist() == [0, 1, 2]
+    assert nlp.evaluate([example])["para_f"] == 1
+    with pytest.raises(ValueError, match="differ in more than whitespace"):
+        nlp.update([Example(nlp.make_doc(lines[0]), reference)])
