@@ -192,10 +192,15 @@ class Segmenter(TrainablePipe):
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         """The scorer's measures and, for the network, the geometric mean of its probability for each true answer."""
         scores = dict(super().score(examples := list(examples), **options))
-        if isinstance(model := self.engine.model, NetworkModel) and (batch := self._batch(examples)):
-            features = model.network.encode_inputs(batch.inputs)
-            loss, _ = loss_and_gradient(model.network.outputs(features), batch.targets)
-            scores[f"{self.score_prefix}_likelihood"] = math.exp(-loss)
+        if isinstance(model := self.engine.model, NetworkModel):
+            outputs, targets = [], []
+            # One at a time, since the network's inputs for a whole corpus would take gigabytes.
+            for passage in self._passages(examples):
+                outputs.append(model.network.outputs(model.network.encode_inputs(passage.inputs)))
+                targets.append(passage.targets)
+            if outputs:
+                loss, _ = loss_and_gradient(np.concatenate(outputs), np.concatenate(targets))
+                scores[f"{self.score_prefix}_likelihood"] = math.exp(-loss)
         return scores
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -221,10 +226,13 @@ class Segmenter(TrainablePipe):
 
     def _batch(self, examples: Iterable[Example]) -> TrainingExample | None:
         """Join the network's inputs and targets for the examples. Returns None if none has labels to learn from."""
-        prepare = partial(self._prepare, self.engine.model)
-        usable = with_labels(examples, self.engine.model.learns_from)
-        passages = [passage for example in usable for passage in self._features.get(example, prepare)]
+        passages = list(self._passages(examples))
         return TrainingExample.join(passages) if passages else None
+
+    def _passages(self, examples: Iterable[Example]) -> Iterator[TrainingExample]:
+        prepare = partial(self._prepare, self.engine.model)
+        for example in with_labels(examples, self.engine.model.learns_from):
+            yield from self._features.get(example, prepare)
 
     def _prepare(self, model: Any, example: Example, nlp: Language | None = None) -> list[TrainingExample]:
         prepared: list[TrainingExample] = model.prepare(self._label(example, nlp))
