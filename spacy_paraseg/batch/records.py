@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ..batching import batch_by_size
 from ..formats.files import STANDARD, decompressed, open_input, read_bytes
 from ..formats.jsonl import read_lines
 from .inputs import Input
@@ -56,12 +57,8 @@ def read_records(source: Input, encoding: str | None, is_in_place: bool = False)
 
 def in_batches(records: Iterable[Record]) -> Iterator[list[Record]]:
     """Group records into batches of about equal work. A batch never waits for a pipe or a terminal to fill it."""
-    batch, chars = [], 0
-    for record in records:
-        batch.append(record)
-        chars += len(record.content or "") + _RECORD_CHARS
-        if chars >= _BATCH_CHARS or record.may_block:
-            yield batch
-            batch, chars = [], 0
-    if batch:
-        yield batch
+    return batch_by_size(records, _size, _BATCH_CHARS)
+
+
+def _size(record: Record) -> int:
+    return _BATCH_CHARS if record.may_block else len(record.content or "") + _RECORD_CHARS

@@ -1,1 +1,1 @@
-"""How does text get in and out?"""
+"""Reading and writing files: the table of formats, its readers and the writers."""

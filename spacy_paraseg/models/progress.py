@@ -4,11 +4,8 @@ import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sized
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
 
 #: As a child of spaCy's logger, it follows `spacy train --verbose`.
 logger = logging.getLogger("spacy.paraseg")
@@ -16,6 +13,7 @@ _LOG_SECONDS = 10
 
 
 def progress[Item](items: Iterable[Item], task: str, unit: str) -> Iterator[Item]:
+    """Yield the items, and report how many `unit`s of the `task` are done."""
     if sys.stderr and sys.stderr.isatty():
         yield from tqdm(items, task, unit=f" {unit}", leave=False)
         return

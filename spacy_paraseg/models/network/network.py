@@ -69,7 +69,7 @@ def make_network(
 
 
 class SentenceNetwork(Saveable, name="sentence network"):
-    """embedder → encoder → heads."""
+    """Embeds each sentence, encodes it among its neighbours, and gives `OUTPUTS` scores for the gap before it."""
 
     def __init__(self, config: NetworkConfig, vocabulary: Vocabulary, lexicon: Lexicon | None) -> None:
         """The weights are not allocated until `initialize` or `from_state`. The lexicon is for `word_vectors`."""
@@ -126,10 +126,12 @@ class SentenceNetwork(Saveable, name="sentence network"):
         features = self.encode_inputs(inputs)
         for cache, key, own in zip(caches, keys, split_rows(features, inputs.lengths), strict=True):
             if cache is not None:
-                cache[key] = own
+                # A slice would keep the whole batch in memory for as long as this one Doc.
+                cache[key] = own.copy()
         return features
 
     def encode_inputs(self, inputs: SentenceInputs) -> Matrix:
+        """As `encode`, from inputs that are already read, and with no cache."""
         encoded = self.encoder.predict(_ragged(self.embed(inputs), inputs.lengths))
         return np.asarray(encoded.data, np.float32)
 

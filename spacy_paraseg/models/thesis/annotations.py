@@ -24,9 +24,9 @@ class AnnotatedView(View):
     breaks: Flags | None = field(default=None, kw_only=True)
 
     @classmethod
-    def of(cls, view: View, doc: Doc, breaks: Flags | None = None) -> Self:
-        """Add a Doc's annotations to its view. `breaks` are the labels in training."""
-        dependencies = None
+    def of(cls, view: View, doc: Doc) -> Self:
+        """Add a Doc's annotations to its view."""
+        dependencies, breaks = None, None
         if doc.has_annotation("DEP"):
             words = [token for token in doc if not token.is_space]
             offsets = view.clean.from_source(np.array([token.idx for token in words], np.int64)).tolist()

@@ -68,7 +68,7 @@ def _shared_nouns(words: Words) -> Iterator[Features]:
     yield Features("shared", 0, np.arange(words.count), bands, bands)
 
 
-def _neighbouring_answers(words: Words, reach: int) -> Iterator[Features]:
+def _neighbouring_breaks(words: Words, reach: int) -> Iterator[Features]:
     (passage,) = words.passages
     gaps, answers = np.arange(words.count), true_breaks(passage, "feature set 6").astype(np.int64)
     for distance in range(1, reach + 1):
@@ -100,7 +100,7 @@ def choose_sets(names: Sequence[str]) -> list[Callable[[Words], Iterator[Feature
         **{str(sentences): partial(_all_words, reach=sentences) for sentences in (1, 2, 3)},
         "4": _first_words,
         "5": _shared_nouns,
-        ANSWER_SET: partial(_neighbouring_answers, reach=reach),
+        ANSWER_SET: partial(_neighbouring_breaks, reach=reach),
         "cues": _cues,
         PARSE_SET: _dependencies,
     }

@@ -1,1 +1,1 @@
-"""Where does the subject change? The default method, cohesion alone, and the baselines."""
+"""The topic models: the default method, cohesion alone, and the baselines."""

@@ -49,7 +49,7 @@ class TopicScorer:
         return [scores or self._join(next(parts)) for scores in special]
 
     def _score_without_network(self, view: View) -> TopicScores | None:
-        """The network knows only Japanese prose. None for that."""
+        """Score conversation, or text that is not Japanese. Returns None for what the network reads."""
         if not _is_japanese(view):
             return cohesion(view)
         if not (self.calibration.detects_conversation and is_conversation(view)):
