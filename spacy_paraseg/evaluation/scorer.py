@@ -24,10 +24,10 @@ def _score(unit: str, prefix: str, fewest: int, examples: Iterable[Example], **o
 
 
 def _text_and_breaks(example: Example, group: str) -> tuple[str, list[int], list[int]]:
-    """Return the reference's text, and the true and the predicted breaks as offsets of it."""
-    text = example.reference.text
-    predicted = align_offsets(_breaks(example.predicted, group), example.predicted.text, text)
-    return text, _breaks(example.reference, group), predicted
+    """Return the text that the model was given, and the true and the predicted breaks as offsets of it."""
+    text = example.predicted.text
+    true_breaks = align_offsets(_breaks(example.reference, group), example.reference.text, text)
+    return text, true_breaks, _breaks(example.predicted, group)
 
 
 def _breaks(doc: Doc, group: str) -> list[int]:
