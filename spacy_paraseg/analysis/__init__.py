@@ -1,1 +1,1 @@
-"""Why did a model break there, and what has it learned?"""
+"""Explaining each break, and what a model has learned."""

@@ -1,1 +1,1 @@
-"""What did the authors do? Files become documents, whose paragraphs and sections are the answers."""
+"""Reading corpora: files become documents with their authors' paragraphs and sections."""

@@ -1,1 +1,1 @@
-"""Which gaps become breaks? One search over the scores, a length prior and the settings, for paragraphs and topics."""
+"""Decoding: one search turns scores, a length prior and the settings into paragraphs or topics."""

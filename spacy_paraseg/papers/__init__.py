@@ -1,1 +1,1 @@
-"""What do the two papers' experiments give with our models? The workflows thesis and tajima run these modules."""
+"""The two papers' experiments, which the workflows thesis and tajima run."""

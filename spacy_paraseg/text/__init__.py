@@ -1,1 +1,1 @@
-"""Where may a break go? Tokens, line layout and sentence ends, gathered in one view."""
+"""The rules that turn a text into a view: its layout, its sentences and its tokens."""

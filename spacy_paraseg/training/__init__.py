@@ -1,1 +1,1 @@
-"""How is a model made?"""
+"""Training: corpus readers, configs, the loop's settings, and saving."""
