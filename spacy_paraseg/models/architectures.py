@@ -51,9 +51,13 @@ def _make_classifier(config: ClassifierConfig, context: Any) -> GapModel[Floats]
     if config == ClassifierConfig(is_svm=config.is_svm, features=[], C=1.0):
         return NetworkClassifier(context, is_svm=config.is_svm)
     bundled = storage.load_bundled("network").network
+    model = FeatureClassifier(config, bundled)
     if context.config.shape != bundled.config.shape:
-        raise ValueError("with features, C, degree or calibrated, context is the bundled network, so leave its shape")
-    return FeatureClassifier(config, bundled)
+        # No error yet: a pipeline that was saved with an earlier bundled network brings its own copy.
+        model.frozen_reason = (
+            "with features, C, degree or calibrated, context is the bundled network, so leave its shape"
+        )
+    return model
 
 
 @registry.architectures("spacy_paraseg.Topics.v1")

@@ -163,6 +163,8 @@ class Segmenter(TrainablePipe):
         if isinstance(model := self.engine.model, NetworkModel):
             if not model.is_trained:
                 raise ValueError(f"{self.name} has no weights to update, so call nlp.initialize with examples first")
+            if examples and not any(with_labels(examples, model.learns_from)):
+                warnings.warn(f'{self.name}: no example has reference.spans["{model.learns_from}"]', stacklevel=2)
             examples = [example for example in examples if random.random() < weight_of(example.reference)]
             if batch := self._batch(examples):
                 outputs, finish = model.network.begin_update(batch.inputs, drop)

@@ -83,7 +83,11 @@ def test_a_run_that_is_stopped_leaves_whole_files_and_no_worker(paraseg, write, 
     # A pipe that is never closed keeps the second file unfinished.
     os.mkfifo(tmp_path / "in" / "b.jsonl")
     with (
-        subprocess.Popen([*PARASEG, "in", "-o", "out", "--jobs", "2"]) as run,
+        # A shell has its background jobs ignore SIGINT, and a child would inherit that.
+        subprocess.Popen(
+            [*PARASEG, "in", "-o", "out", "--jobs", "2"],
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as run,
         (tmp_path / "in" / "b.jsonl").open("wb") as pipe,
     ):
         pipe.write(corpus.encode())

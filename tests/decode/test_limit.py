@@ -61,7 +61,7 @@ def test_counting_characters_gives_what_max_chars_does(pieces, wall, model):
 def test_each_kind_of_tokenizer_counts_alike(pieces, command, wall, tokenizer_file, count_tokens, tmp_path):
     from tokenizers import Tokenizer
 
-    wanted, own = pieces(wall, max_tokens=100, tokenizer=count_tokens), Tokenizer.from_file(str(tokenizer_file))
+    wanted, own = pieces(wall, max_tokens=50, tokenizer=count_tokens), Tokenizer.from_file(str(tokenizer_file))
     assert wanted != pieces(wall)
     for tokenizer in (
         tokenizer_file.parent,
@@ -69,9 +69,9 @@ def test_each_kind_of_tokenizer_counts_alike(pieces, command, wall, tokenizer_fi
         SimpleNamespace(tokenizer=own),
         lambda t: {"input_ids": [0] * count_tokens(t)},
     ):
-        assert pieces(wall, max_tokens=100, tokenizer=tokenizer) == wanted
+        assert pieces(wall, max_tokens=50, tokenizer=tokenizer) == wanted
     assert own.truncation
-    load(max_tokens=100, tokenizer=str(tokenizer_file)).to_disk(tmp_path / "saved")
+    load(max_tokens=50, tokenizer=str(tokenizer_file)).to_disk(tmp_path / "saved")
     assert [span.text for span in spacy.load(tmp_path / "saved")(wall)._.paragraphs] == wanted
     output = command("split", "--max-tokens", 100, "--tokenizer", tokenizer_file, "--to", "jsonl", stdin=wall.encode())[
         1

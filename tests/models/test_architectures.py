@@ -1,5 +1,6 @@
 import pytest
 import spacy
+from spacy.training import Example
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
@@ -93,7 +94,6 @@ def test_data_with_too_few_breaks_is_refused(model, documents):
         ({"features": ["7"]}, "no set '7'"),
         ({"context": None}, "needs a set"),
         ({"degree": 0}, "degree"),
-        ({"C": 2, "context": {"width": 3}}, "bundled network"),
     ],
 )
 def test_a_bad_model_config_is_named(model, cause):
@@ -104,3 +104,12 @@ def test_a_bad_model_config_is_named(model, cause):
 def test_punctuation_style_does_not_change_scores(wall):
     academic = wall.replace("。", "．").replace("、", "，")
     assert [segment.start for segment in split(academic)] == [segment.start for segment in split(wall)]
+
+
+def test_a_fitted_classifier_trains_only_on_the_bundled_network():
+    nlp = spacy.blank("ja")
+    nlp.add_pipe("para_maxent", config={"model": {"C": 2, "context": {"width": 3}}})
+    reference = nlp.make_doc("雨だ。雪だ。")
+    reference.spans["paragraphs"] = [reference[:3], reference[3:]]
+    with pytest.raises(ValueError, match="bundled network"):
+        nlp.initialize(lambda: [Example(nlp.make_doc(reference.text), reference)])

@@ -11,7 +11,7 @@ from thinc.api import Adam
 
 from spacy_paraseg import load, split
 from spacy_paraseg.corpora.document import Section
-from spacy_paraseg.models.network.network import OUTPUTS
+from spacy_paraseg.models.network.network import DOCUMENT, OUTPUTS, SECTION
 from spacy_paraseg.pipeline.examples import label
 from spacy_paraseg.pipeline.loading import lean_pipeline
 from spacy_paraseg.training.examples import make_example
@@ -152,3 +152,18 @@ def test_a_reference_may_have_its_own_whitespace_and_its_spans_in_any_order():
     assert nlp.evaluate([example])["para_f"] == 1
     with pytest.raises(ValueError, match="differ in more than whitespace"):
         nlp.update([Example(nlp.make_doc(lines[0]), reference)])
+
+
+def test_update_warns_if_no_example_has_labels():
+    nlp = load()
+    with pytest.warns(UserWarning, match="no example has"):
+        nlp.update([Example.from_dict(nlp.make_doc("雨だ。雪だ。"), {})])
+
+
+def test_single_documents_do_not_teach_a_trained_model_that_there_are_no_collections(articles):
+    nlp = load("hmm")
+    example = make_example(nlp, [Section([article]) for article in articles])
+    outputs = np.zeros((12, 4), np.float32)
+    _, gradient = nlp.get_pipe("para_hmm").get_loss([example], outputs)
+    assert gradient[:, SECTION].any()
+    assert not gradient[:, DOCUMENT].any()

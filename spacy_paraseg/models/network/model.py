@@ -88,6 +88,11 @@ class NetworkClassifier(NetworkModel[Floats], name="network classifier"):
     def score(self, views: Sequence[View]) -> list[Floats]:
         return score_free_gaps(self._score_passages, views)
 
+    def configure_loaded(self, loaded: GapModel[Floats]) -> GapModel[Floats]:
+        if isinstance(loaded, NetworkClassifier) and loaded.is_svm != self.is_svm:
+            raise ValueError("the model was saved by another kind of component")
+        return super().configure_loaded(loaded)
+
     def output_weights(self) -> tuple[Floats, float]:
         """The weights and the bias that turn the encoder's features into log-odds."""
         column, scale = (SVM_MARGIN, PLATT_SLOPE) if self.is_svm else (PARAGRAPH, 1.0)

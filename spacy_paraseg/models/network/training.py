@@ -19,7 +19,7 @@ UNKNOWN = -1
 # A longer text with no sections marked may well have some.
 _ONE_SECTION_CHARS = 500
 # The heads for topics have targets at only a third of the gaps, so their losses count for more.
-_TOPIC_LOSS_WEIGHT = 2
+TOPIC_LOSS_WEIGHT = 2
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,13 @@ def make_targets(example: LabelledView) -> Targets:
 
 
 def loss_and_gradient(outputs: Matrix | Floats, targets: Targets) -> tuple[float, Matrix]:
-    """The mean log loss of the logistic outputs, and the gradient of the summed losses for every output.
+    """The mean log loss of the logistic outputs, and the gradient of the weighted sum of the losses for every output.
 
     The SVM's output has the squared hinge loss.
     """
     is_known = targets != UNKNOWN
     gradient = expit(outputs) - targets
-    gradient[:, SECTION:] *= _TOPIC_LOSS_WEIGHT
+    gradient[:, SECTION:] *= TOPIC_LOSS_WEIGHT
     signs = 2 * targets[:, SVM_MARGIN] - 1
     gradient[:, SVM_MARGIN] = -signs * np.maximum(0, 1 - signs * outputs[:, SVM_MARGIN]) / 2
     losses = np.delete(np.logaddexp(0, outputs) - outputs * targets, SVM_MARGIN, axis=1)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ...text.view import View
-from ..base import GapModel, State
+from ..base import GapModel, LabelledView, State
 from ..features.lexicon import Lexicon
 from ..hmm.baum_welch import EmConfig
 from ..network.model import NetworkModel
@@ -35,6 +35,8 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
         self.directions = np.zeros((0, 0), np.float32)
         # The word at each row of a new lexicon, until the states are learned.
         self._spellings: list[str] = []
+        # Unless `initialize` saw a collection, single documents would teach a trained network that there are none.
+        self._learns_documents = False
 
     @property
     def lexicon(self) -> Lexicon:
@@ -44,7 +46,14 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
     def score(self, views: Sequence[View]) -> list[TopicScores]:
         return TopicScorer(self.network, self.lexicon, self.directions, self.calibration).score(views)
 
+    def prepare(self, example: LabelledView) -> list[TrainingExample]:
+        prepared = super().prepare(example)
+        if not (self._learns_documents or (example.topics and example.topics.unrelated)):
+            _hide_document_targets(prepared)
+        return prepared
+
     def begin_training(self) -> None:
+        self._learns_documents = True
         if not self.is_trained:
             lexicon, self._spellings = Lexicon.from_pipeline(self.vectors)
             self.network = SentenceNetwork(self.network.config, Vocabulary.empty(), lexicon)
@@ -59,9 +68,8 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
             self.state_words = typical_words(self.directions, self.lexicon, self._spellings)
             self._spellings = []
         elif not any((example.targets[:, DOCUMENT] == 1).any() for example in examples):
-            # With no collection to learn from, the network would learn that there are none.
-            for example in examples:
-                example.targets[:, DOCUMENT] = UNKNOWN
+            self._learns_documents = False
+            _hide_document_targets(examples)
         super().initialize(examples, weights)
 
     def take_weights(self, other: GapModel[Any]) -> bool:
@@ -90,3 +98,8 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
         model.directions = state["directions"]
         model.state_words, model.calibration = state["state_words"], Calibration(**state["calibration"])
         return model
+
+
+def _hide_document_targets(examples: Sequence[TrainingExample]) -> None:
+    for example in examples:
+        example.targets[:, DOCUMENT] = UNKNOWN

@@ -3,8 +3,8 @@ import pytest
 from spacy.util import fix_random_seed
 
 from spacy_paraseg.models.network.inputs import SentenceInputs
-from spacy_paraseg.models.network.network import SVM_MARGIN, make_network
-from spacy_paraseg.models.network.training import UNKNOWN, loss_and_gradient
+from spacy_paraseg.models.network.network import SECTION, SVM_MARGIN, make_network
+from spacy_paraseg.models.network.training import TOPIC_LOSS_WEIGHT, UNKNOWN, loss_and_gradient
 from spacy_paraseg.models.passages import Passage
 from spacy_paraseg.text.view import make_view
 
@@ -55,6 +55,7 @@ def test_the_gradient_of_the_log_loss_matches_finite_differences():
     loss, gradient = loss_and_gradient(outputs, targets)
     known = (np.delete(targets, SVM_MARGIN, axis=1) != UNKNOWN).sum()
     change = loss_and_gradient(outputs + step, targets)[0] - loss
+    gradient[:, SECTION:] /= TOPIC_LOSS_WEIGHT
     assert change * known == pytest.approx((gradient * step).sum(), rel=1e-3)
     assert not gradient[targets == UNKNOWN].any()
 
