@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -62,7 +62,7 @@ def document_counts(reference: Reference, breaks: Ints) -> dict[str, float]:
     gold, predicted = reference.is_break & reference.is_scored, exact & reference.is_scored
     # A topic that starts at no gap is a false positive.
     off_gap = len(breaks) - exact.sum() if reference.unit == "topics" else 0
-    return {
+    counts: dict[str, SupportsFloat] = {
         "tp": (gold & predicted).sum(),
         "fn": (gold & ~predicted).sum(),
         "fp": (~gold & predicted).sum() + off_gap,
@@ -77,6 +77,7 @@ def document_counts(reference: Reference, breaks: Ints) -> dict[str, float]:
         "matched_sentences": _matched_sentences(reference.is_break, snapped),
         "sentences": len(snapped) + 1,
     }
+    return {name: float(count) for name, count in counts.items()}
 
 
 def window_errors(gold: Flags, predicted: Flags) -> dict[str, float]:
@@ -87,8 +88,8 @@ def window_errors(gold: Flags, predicted: Flags) -> dict[str, float]:
     k = max(2, round((len(gold) + 1) / (int(gold.sum()) + 1) / 2))
     in_gold, in_predicted = (ids[k:] - ids[:-k] for ids in (_segment_ids(gold), _segment_ids(predicted)))
     return {
-        "pk": ((in_gold > 0) != (in_predicted > 0)).sum(),
-        "window_diff": (in_gold != in_predicted).sum(),
+        "pk": int(((in_gold > 0) != (in_predicted > 0)).sum()),
+        "window_diff": int((in_gold != in_predicted).sum()),
         "windows": len(in_gold),
     }
 

@@ -54,9 +54,7 @@ def _make_classifier(config: ClassifierConfig, context: Any) -> GapModel[Floats]
     model = FeatureClassifier(config, bundled)
     if context.config.shape != bundled.config.shape:
         # No error yet: a pipeline that was saved with an earlier bundled network brings its own copy.
-        model.frozen_reason = (
-            "with features, C, degree or calibrated, context is the bundled network, so leave its shape"
-        )
+        model.frozen_reason = "with features, C, degree or calibrated, context is the bundled network as it is"
     return model
 
 

@@ -77,17 +77,18 @@ def test_a_worker_with_another_release_is_refused():
         list(run_in_processes(Job({}, "text", None, None, release="0.0"), [], 2))
 
 
+def hear_sigint():
+    """A shell has its background jobs ignore SIGINT, and a child would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_is_stopped_leaves_whole_files_and_no_worker(paraseg, write, listing, corpus, tmp_path, how):
     write({"in/a.txt": "雨だ。"})
     # A pipe that is never closed keeps the second file unfinished.
     os.mkfifo(tmp_path / "in" / "b.jsonl")
     with (
-        # A shell has its background jobs ignore SIGINT, and a child would inherit that.
-        subprocess.Popen(
-            [*PARASEG, "in", "-o", "out", "--jobs", "2"],
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        ) as run,
+        subprocess.Popen([*PARASEG, "in", "-o", "out", "--jobs", "2"], preexec_fn=hear_sigint) as run,
         (tmp_path / "in" / "b.jsonl").open("wb") as pipe,
     ):
         pipe.write(corpus.encode())

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_paraseg import load
-from spacy_paraseg.pipeline.component import UNRELATED
+from spacy_paraseg.pipeline.examples import UNRELATED
 from spacy_paraseg.training.mixing import configure_mixed_corpus
 
 
