@@ -11,9 +11,11 @@ from .label_words import Meaning, classify_label
 _DIARISER_LABEL = re.compile(
     r"(?i)[\[(]?((?:speaker|話者)(?:[ _]?\d{1,3}|[ _][a-z?]|(?<=者)[a-z]))(?:[\])] ?[:：]?| ?[:：]) ?"
 )
+# Where a subtitle has two speakers, a dash starts each one's line.
+_DIALOGUE_DASH = re.compile(r"^[-‐–—－] ?")
 _SQUARE, _ROUND = "[]:", "()"
 _SQUARE_LABEL = re.compile(r"\[([^\[\]]{1,80})\] ?[:：] ?")
-_ROUND_LABEL = re.compile(r"(?:- ?)?[(（]([^()（）]{1,20})[)）] ?[:：]? ?")
+_ROUND_LABEL = re.compile(r"[(（]([^()（）]{1,20})[)）] ?[:：]? ?")
 # The colon of a URL, a path, a time or a ratio ends no label.
 _COLON_LABEL = re.compile(
     r"((?:[^:：「」]|「[^:：「」]{1,20}」){1,80}?)( ?[:：] ?)(?<!\d[:：](?=\d\d|\d\b))(?<!:(?=[/\\:]))"
@@ -65,6 +67,7 @@ def find_speaker_labels(texts: Sequence[str]) -> list[Label | None]:
 
 def _parse_label(text: str) -> Label | None:
     """Return the start of `text` if it has the form of a label."""
+    text = _DIALOGUE_DASH.sub("", text)
     if match := _SQUARE_LABEL.match(text):
         return Label(match[1], _SQUARE, text[match.end() :])
     colon_label = _parse_colon_label(text)

@@ -102,6 +102,14 @@ def test_speakers_may_be_common_nouns(turns, cues):
     assert turns(cues(["：".join(turn) for turn in expected], "srt"), "srt") == expected
 
 
+@pytest.mark.parametrize("label", ["{}：", "{}: ", "[{}]: ", "（{}）"])
+@pytest.mark.parametrize("dash", ["- ", "-", "－"])
+def test_a_dialogue_dash_is_no_part_of_a_name(turns, cues, dash, label):
+    yamada, sato = label.format("山田"), label.format("佐藤")
+    content = cues([f"{sato}朝だ。", f"{dash}{yamada}行こう。\n{dash}{sato}うん。"], "srt")
+    assert turns(content, "srt") == [("佐藤", "朝だ。"), ("山田", "行こう。"), ("佐藤", "うん。")]
+
+
 def test_a_sound_tag_before_a_name_is_kept(turns, cues):
     content = cues(["（拍手）山田：おはよう", "佐藤：はい", "山田：どうも"], "srt")
     assert turns(content, "srt") == [("山田", "（拍手）おはよう"), ("佐藤", "はい"), ("山田", "どうも")]
