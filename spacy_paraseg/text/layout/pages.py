@@ -92,11 +92,13 @@ def _find_numbered_titles(lines: Sequence[Line], page_breaks: list[int]) -> dict
             continue
         values = set(numbers.values())
         series = [i for i, value in numbers.items() if any(value + step in values for step in _STEPS)]
-        # Numbered lines close together are a list's or a table's.
-        series = [i for i in series if not any(i + step in numbers for step in _STEPS)]
-        at_page_breaks = len(beside_page_breaks.intersection(series))
-        interrupting = sum(_follows_a_wrapped_line(lines, i) for i in series)
-        enough = _AT_PAGE_END_SHARE * len(series)
+        # Numbered lines close together are a list's or a table's, unless most stand apart: a page may have one line.
+        apart = [i for i in series if not any(i + step in numbers for step in _STEPS)]
+        if 2 * len(apart) < len(series):
+            series = apart
+        at_page_breaks = len(beside_page_breaks.intersection(apart))
+        interrupting = sum(_follows_a_wrapped_line(lines, i) for i in apart)
+        enough = _AT_PAGE_END_SHARE * len(apart)
         if interrupting >= enough or at_page_breaks >= max(enough, _AT_PAGE_END_SHARE * len(page_breaks), 2):
             found |= dict.fromkeys(series, True)
     return found

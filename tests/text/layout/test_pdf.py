@@ -136,6 +136,13 @@ def test_a_title_and_a_page_number_with_any_spacing(turn, space, line):
     assert read(paginate(typeset(), turn, line.replace("_", space), "")) == PARAGRAPHS
 
 
+def test_a_footer_above_a_last_page_of_one_line():
+    lines = typeset()
+    pages = [lines[:4], lines[4:8], lines[8:-1], lines[-1:]]
+    text = "".join("\n".join([*page, f"広報課 春号 {n}", ""]) for n, page in enumerate(pages, 1))
+    assert read(text) == PARAGRAPHS
+
+
 @pytest.mark.parametrize("heading", ["手順 {}", "事例\u3000{}", "第{}章"])
 def test_numbered_headings_stay(heading):
     blocks = [block for n, text in enumerate(PARAGRAPHS, 1) for block in (heading.format(n), text)]
