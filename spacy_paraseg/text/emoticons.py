@@ -14,8 +14,8 @@ _FACE_PART = rf"(?!\p{{L}}{{4}}|[03]{{2}})(?:{_SHAPE_LETTER}|(?!{_ORDINARY_LETTE
 _BRACKETED = (
     rf"[(（](?=[^()（）\n]{{0,18}}(?:{_FEATURE}))(?:{_FACE_PART}){{2,20}}[)）]"
     r"|[(（](?:[TＴ].[TＴ]|\.\.)[)）]"
-    # A drop of sweat or a hand can stand for the closing bracket.
-    r"|[(（][\^＾][-_.o]?[\^＾][;；ゞ]"
+    # A drop of sweat, a hand, a note or a question mark can stand for the closing bracket.
+    r"|[(（][\^＾・･][-_.o]?[\^＾・･][;；ゞ♪?？]"
 )
 
 # Arms, hands and sparkles. A letter is one only if it is not part of a word.
@@ -26,6 +26,8 @@ _LETTER = r"(?<![A-Za-z\p{Greek}])[mopqvbdwVｍｏｖΣφψσε](?![A-Za-z\d\p{G
 _LEFT_ARM = rf"{_SIGN}|{_LETTER}|[(（<＜_]"
 _RIGHT_ARM = (
     rf"{_SIGN}|{_LETTER}|[)）>＞_]|[Zz]z+|[ｦ-ﾟ]"
+    # A wink's line ends in a star or a heart.
+    r"|[-−－]+[☆★♡♥]"
     r"|ノシ|ノ(?![ーイウコズスッドブベミリルロン])|\((?=┻)|[つっ](?!\p{Hiragana})|[\"”](?<=[ノﾉ/].)"
 )
 _BARE = r"[\^＾][-_.o]?[\^＾][;；]?|[>＞]_?[<＜]|(?:orz|[:;]-?\))(?![A-Za-z])"
