@@ -143,6 +143,7 @@ class Format1TopicModel(TopicModel, name="format 1 topics"):
             length_weight=0.2,
             prior_threshold=0.4,
             prior_gaps=1.5,
+            min_threshold=0.0,
             detects_conversation=False,
         )
         lexicon = Lexicon(*(parameters[name] for name in Lexicon._fields))

@@ -28,8 +28,10 @@ class Calibration:
     section_chars: float = 450
     length_weight: float = 0.0
     #: The threshold for a section in a text with no strong gap, and how many gaps that prior counts for.
-    prior_threshold: float = 0.4
-    prior_gaps: float = 1.5
+    prior_threshold: float = 0.2
+    prior_gaps: float = 6.0
+    #: The lowest threshold. Without it, a long text with no clear section would be divided at its weakest hints.
+    min_threshold: float = 0.2
     #: Whether conversation is scored in its own way, without the network.
     detects_conversation: bool = True
 
@@ -78,4 +80,4 @@ class Levels:
         half_f1 = (true_positives + settings.prior_gaps * settings.prior_threshold) / (
             ranks + (1 + true_positives[-1] + settings.prior_gaps)
         )
-        return expit(log_odds + (shift + _THRESHOLD_LOG_ODDS - logit(half_f1.max())))
+        return expit(log_odds + (shift + _THRESHOLD_LOG_ODDS - logit(max(half_f1.max(), settings.min_threshold))))
