@@ -13,7 +13,7 @@ _SHAPE_LETTER = r"[oOｏＯTＴxXvVuUwmnqpbdc03０３ノﾉつっへヘロﾛヮ
 _FACE_PART = rf"(?!\p{{L}}{{4}}|[03]{{2}})(?:{_SHAPE_LETTER}|(?!{_ORDINARY_LETTER})[^()（）\n])"
 _BRACKETED = (
     rf"[(（](?=[^()（）\n]{{0,18}}(?:{_FEATURE}))(?:{_FACE_PART}){{2,20}}[)）]"
-    r"|[(（](?:[TＴ].[TＴ]|\.\.)[)）]"
+    r"|[(（](?:[TＴ].[TＴ]|\.\.)[)）]|ʕ[^ʕʔ\n]{2,10}ʔ"
     # A drop of sweat, a hand, a note or a question mark can stand for the closing bracket.
     r"|[(（][\^＾・･][-_.o]?[\^＾・･][;；ゞ♪?？]"
 )
@@ -25,10 +25,12 @@ _SIGN = (
 _LETTER = r"(?<![A-Za-z\p{Greek}])[mopqvbdwVｍｏｖΣφψσε](?![A-Za-z\d\p{Greek}字])"
 _LEFT_ARM = rf"{_SIGN}|{_LETTER}|[(（<＜_]"
 _RIGHT_ARM = (
-    rf"{_SIGN}|{_LETTER}|[)）>＞_]|[Zz]z+|[ｦ-ﾟ]"
+    # A thought bubble comes first, because its dots are also signs.
+    r"[.｡。]{1,3}[oｏ][OＯ○〇]?(?![A-Za-z])"
+    rf"|{_SIGN}|{_LETTER}|[)）>＞_]|[Zz]z+|[ｦ-ﾟ]"
     # A wink's line ends in a star or a heart.
     r"|[-−－]+[☆★♡♥]"
-    r"|ノシ|ノ(?![ーイウコズスッドブベミリルロン])|\((?=┻)|[つっ](?!\p{Hiragana})|[\"”](?<=[ノﾉ/].)"
+    r"|ノシ|ノ(?![ーイウコズスッドブベミリルロン])|\((?=┻)|[つっ](?!\p{Hiragana})|[\"”←-↓](?<=[ノﾉ/].)"
 )
 _BARE = r"[\^＾][-_.o]?[\^＾][;；]?|[>＞]_?[<＜]|(?:orz|[:;]-?\))(?![A-Za-z])"
 

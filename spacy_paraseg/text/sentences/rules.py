@@ -28,7 +28,7 @@ _GRAPHEME_EXTENDER = regex.compile(r"[\p{M}\p{Emoji_Modifier}\u200c\u200d\U000e0
 _CONNECTIVE = re.compile(
     r"で[^し]|が[、，]|と[、，]|とは|とい[うっえ][のこてわよかど]|と[い言申][いし]?ます|と[すな][るれ]|と同時|にも[か関拘]|な[のら]|だ[がかけっとの]"
 )
-_MARK_IN_SENTENCE = re.compile(r"[！？!?](?:とい[うっ]|みたい|なんて)|(?<=[A-Za-z])！[ァ-ヺ]")
+_MARK_IN_SENTENCE = re.compile(r"[！？!?](?:とい[うっ]|みたい|なんて)|(?<=[A-Za-z])！[ァ-ヺ]|[｡。][oｏ][OＯ○〇]")
 _AFTER_TERM = re.compile(r"[(（・･…―/／※]|ため|こと|もの|ところ|よう|等|ほか")
 _UTTERANCE_END_TAGS = ("助", "感動詞", "副詞", "形容詞", "動詞", "代名詞")
 _CREDIT = re.compile(r"(?<!\n)(?<!^)[(（][^()（）\n]{7,60}[)）]")
