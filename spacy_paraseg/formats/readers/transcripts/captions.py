@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ....text.marks import JAPANESE
-from .cue import Cue
+from .cue import Cue, share_time
 
 _MAX_ROLLED_LINES, _MAX_ROLLING_GAP_SECONDS = 3, 1.0
 # WhisperX puts a space between all the characters of a highlighted Japanese caption.
@@ -27,15 +27,7 @@ def captions_to_cues(captions: Sequence[Caption]) -> Iterator[Cue]:
     """Yield a cue for each new line. A caption's time is shared among its lines in proportion to their lengths."""
     shown = _merge_highlights([caption for caption in captions if caption.lines])
     for caption in _drop_rolled_lines(shown):
-        if caption.start is None or caption.end is None:
-            yield from caption.lines
-            continue
-        duration = max(0.0, caption.end - caption.start)
-        total, done = sum(len(line.text) for line in caption.lines), 0
-        for line in caption.lines:
-            start = caption.start + duration * done / total
-            done += len(line.text)
-            yield line._replace(start=start, end=caption.start + duration * done / total)
+        yield from share_time(caption.lines, caption.start, caption.end)
 
 
 def _merge_highlights(captions: list[Caption]) -> list[Caption]:

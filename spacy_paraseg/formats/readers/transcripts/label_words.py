@@ -13,6 +13,7 @@ _ROLE = re.compile(
 )
 _SOUND = re.compile(r"(?i)[音声息笑泣楽]い?$|bgm|music|applause|laugh")
 _ENGLISH_CLAUSE = re.compile(r"[A-Z][ -~]* [a-z]+")
+_KANJI = re.compile("[\u4e00-\u9fff]+")
 _KANJI_OR_KATAKANA = re.compile("[ァ-ヺ\u4e00-\u9fff]")
 
 
@@ -21,6 +22,8 @@ class Meaning(Enum):
 
     #: A person's name, as in 山田はるか.
     NAME = auto()
+    #: A common noun that can also be a name, as in 鐘 or 東.
+    NOUN_OR_NAME = auto()
     #: A noun for a person or a group, as in 司会 or 事務局.
     ROLE = auto()
     #: A noun for a sound or an action, as in 笑 or 拍手.
@@ -40,14 +43,19 @@ def classify_label(label: str) -> Meaning:
     if not JAPANESE.search(label):
         if _SOUND.search(label):
             return Meaning.EVENT
-        return Meaning.CLAUSE if _ENGLISH_CLAUSE.fullmatch(label) else Meaning.UNKNOWN
-    # Before an honorific, Sudachi reads a word such as 林 or 光 as a name if it can be one.
-    tokens = tokenize(label + "さん", with_terms=False)
-    spans = zip(tokens.starts, tokens.ends, tokens.tags, strict=True)
-    words = [(label[start:end], TAGS[tag]) for start, end, tag in spans if start < len(label)]
-    tags = [tag for _, tag in words] or [""]
-    if "人名" in tags[-1]:
-        return Meaning.NAME
+        if _ENGLISH_CLAUSE.fullmatch(label):
+            return Meaning.CLAUSE
+        return Meaning.NAME if label.isalpha() and "人名" in _tag_words(label, "先生")[-1][1] else Meaning.UNKNOWN
+    # Before さん, Sudachi reads any word as a name if it can be one. Before 先生, it does so only for likely names.
+    words = _tag_words(label, "さん")
+    if "人名" in words[-1][1]:
+        if not _KANJI.fullmatch(label) or any("固有名詞" in tag for _, tag in _tag_words(label, "先生")):
+            return Meaning.NAME
+        words = _tag_words(label, "")
+        # 第一条 only seems to end in the name 一条.
+        if not any("数詞" in tag.split("-") for _, tag in words):
+            return Meaning.NOUN_OR_NAME
+    tags = [tag for _, tag in words]
     if _SOUND.search(label):
         return Meaning.EVENT
     if tags[-1] in ("副詞", "接続詞"):
@@ -63,3 +71,10 @@ def classify_label(label: str) -> Meaning:
     if any("固有名詞" in tag for tag in tags) or not _KANJI_OR_KATAKANA.search(label):
         return Meaning.UNKNOWN
     return Meaning.EVENT if "サ変" in tags[-1] or tags[-1].startswith("動詞") else Meaning.THING
+
+
+def _tag_words(label: str, honorific: str) -> list[tuple[str, str]]:
+    """Return each word of a label with the part of speech that it has when `honorific` follows."""
+    tokens = tokenize(label + honorific, with_terms=False)
+    spans = zip(tokens.starts, tokens.ends, tokens.tags, strict=True)
+    return [(label[start:end], TAGS[tag]) for start, end, tag in spans if start < len(label)] or [("", "")]

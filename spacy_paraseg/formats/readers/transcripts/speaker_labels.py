@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .label_words import Meaning, classify_label
@@ -19,6 +19,11 @@ _ROUND_LABEL = re.compile(r"[(（]([^()（）]{1,20})[)）] ?[:：]? ?")
 # The colon of a URL, a path, a time or a ratio ends no label.
 _COLON_LABEL = re.compile(
     r"((?:[^:：「」]|「[^:：「」]{1,20}」){1,80}?)( ?[:：] ?)(?<!\d[:：](?=\d\d|\d\b))(?<!:(?=[/\\:]))"
+)
+# Inside a line, a label follows a sentence's end, which subtitles may write as a space. 部長（林） is only a gloss.
+_INNER_LABEL = re.compile(
+    r"(?:(?<=[。！？!?…♪]) ?|(?<=[ぁ-ヺー]) (?=[-‐–—－(（]))(?:[-‐–—－] ?)?"
+    r"([(（][^()（）]{1,20}[)）]|[^:：。！？!?…♪]{1,80}[:：]) ?+(?=.)"
 )
 _LEADING_TAG = re.compile(r"[(（\[［]([^()（）\[\]［］]+)[)）\]］] ?(?=.)")
 _SOUND_TAGS = re.compile(r"(?:[(（\[［][^()（）\[\]［］]*[)）\]］]|[♪～ ])+")
@@ -65,6 +70,25 @@ def find_speaker_labels(texts: Sequence[str]) -> list[Label | None]:
     return labels if _has_speaker_labels(spoken, meanings) else diarised
 
 
+def find_label_spellings(texts: Sequence[str], labels: Sequence[Label | None]) -> dict[str, str]:
+    """Map each speaker's label as the file writes it, such as `（山田）`, to the name. `labels` has one per text."""
+    return {
+        _DIALOGUE_DASH.sub("", text.removesuffix(label.speech)).rstrip(): label.name
+        for text, label in zip(texts, labels, strict=True)
+        if label and text.endswith(label.speech)
+    }
+
+
+def split_at_labels(text: str, spellings: dict[str, str]) -> Iterator[tuple[str | None, str]]:
+    """Yield the name and speech of each turn in a line, given `find_label_spellings`. The first name is `None`."""
+    name, start = None, 0
+    for match in _INNER_LABEL.finditer(text):
+        if match[1] in spellings:
+            yield name, text[start : match.start()]
+            name, start = spellings[match[1]], match.end()
+    yield name, text[start:]
+
+
 def _parse_label(text: str) -> Label | None:
     """Return the start of `text` if it has the form of a label."""
     text = _DIALOGUE_DASH.sub("", text)
@@ -104,6 +128,9 @@ def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning],
     usual_style = max(styles, key=styles.__getitem__, default=None)
     kinds = {meanings[name] for name in established}
     uses_names = bool(kinds - {Meaning.ROLE}) and kinds.isdisjoint(_COMMON_NOUNS)
+    # Unless the file has a habit of Japanese names, an unknown word may be a nickname, an initial or a foreign name.
+    name_count = sum(len(uses[name]) for name in established if meanings[name] is Meaning.NAME)
+    uses_nicknames = name_count < 2 or Meaning.UNKNOWN in kinds or any(map(str.isascii, established))
 
     def is_speaker(name: str) -> bool:
         if not any(label.style == usual_style for label in uses[name]):
@@ -113,9 +140,10 @@ def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning],
         if len(uses[name]) > 1:
             return True
         # Among names, a noun that occurs once names a field, as in 注意：床が滑ります or 担当者：山田.
-        if meanings[name] is Meaning.ROLE:
+        if meanings[name] in (Meaning.ROLE, Meaning.NOUN_OR_NAME):
             return not (established and _has_only_values(uses[name]))
-        if uses_names and meanings[name] in _COMMON_NOUNS:
+        is_odd_word = meanings[name] is Meaning.UNKNOWN and name.isalnum() and not uses_nicknames
+        if uses_names and (is_odd_word or meanings[name] in _COMMON_NOUNS):
             return is_export and cue_count >= _MIN_EXPORT_CUES
         return True
 
@@ -127,6 +155,8 @@ def _is_speech(labels: list[Label], meaning: Meaning, is_export: bool) -> bool:
     if meaning in (Meaning.NAME, Meaning.ROLE):
         return False
     if labels[0].style == _ROUND:
+        if meaning is Meaning.NOUN_OR_NAME and len(labels) == 1:
+            return True
         # A sound tag can be a cue by itself.
         return meaning in (Meaning.EVENT, Meaning.CLAUSE) or not all(label.speech for label in labels)
     if meaning is Meaning.CLAUSE:

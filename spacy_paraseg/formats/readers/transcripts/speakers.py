@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from .alignment import align_words
-from .cue import Cue
-from .speaker_labels import find_diariser_label, find_speaker_labels
+from .cue import Cue, share_time
+from .speaker_labels import find_diariser_label, find_label_spellings, find_speaker_labels, split_at_labels
 
 # A diariser often gives a character or two at a cue's edge to the wrong speaker.
 _MIN_TURN_CHARS = 5
@@ -26,15 +26,18 @@ def assign_speakers(cues: Sequence[Cue]) -> Iterator[Cue]:
 
 def _remove_labels(cues: Sequence[Cue]) -> Iterator[Cue]:
     """Move each speaker's label from the cue's text to its `speaker`."""
+    texts = [cue.text for cue in cues]
+    spellings: dict[str, str] = {}
     if any(cue.speaker for cue in cues):
         # The file has its own markup for speakers, so what looks like a name in the text is speech.
-        labels = [find_diariser_label(cue.text) for cue in cues]
+        labels = [find_diariser_label(text) for text in texts]
         labels = [
             label if label and cue.speaker in (None, label.name) else None
             for label, cue in zip(labels, cues, strict=True)
         ]
     else:
-        labels = find_speaker_labels([cue.text for cue in cues])
+        labels = find_speaker_labels(texts)
+        spellings = find_label_spellings(texts, labels)
     previous = None
     for cue, label in zip(cues, labels, strict=True):
         if label:
@@ -42,7 +45,12 @@ def _remove_labels(cues: Sequence[Cue]) -> Iterator[Cue]:
         elif previous and not previous.text and previous.end == cue.start:
             # A label on a line of its own takes none of the caption's time.
             cue = cue._replace(start=previous.start)
-        yield (previous := cue)
+        turns = [
+            cue._replace(text=speech, speaker=name or cue.speaker, words=())
+            for name, speech in split_at_labels(cue.text, spellings)
+        ]
+        yield from share_time(turns, cue.start, cue.end) if len(turns) > 1 else [cue]
+        previous = cue
 
 
 def _split_turns(cue: Cue) -> Iterator[Cue]:

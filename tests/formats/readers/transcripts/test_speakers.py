@@ -137,3 +137,52 @@ def test_text_output_shows_where_an_unnamed_speaker_starts(cues):
 @pytest.mark.parametrize("text", ["[重要]: 締切は明日です", "佐藤：欠席です", "話者1：と書きます"])
 def test_after_a_voice_tag_all_is_speech(turns, cues, format, text):
     assert turns(cues(["<v 山田>" + text], format), format) == [("山田", text)]
+
+
+@pytest.mark.parametrize("noun", [*"鐘波間鈴嵐笛礼", "吹雪"])
+def test_a_tag_that_could_be_a_name_is_no_speaker(turns, cues, noun):
+    texts = [f"（{noun}）こんばんは。", "料理です。", "切ります。", "焼きます。"]
+    assert turns(cues(texts, "srt"), "srt") == [(None, "".join(texts))]
+    found = turns(cues(["（森）朝だ。", "（林）うん。", texts[0], "（森）行こう。"], "srt"), "srt")
+    assert found == [("森", "朝だ。"), ("林", "うん。" + texts[0]), ("森", "行こう。")]
+
+
+@pytest.mark.parametrize("label", ["{}：", "（{}）"])
+def test_a_noun_that_recurs_in_a_dialogue_is_a_name(turns, cues, label):
+    expected = [("東", "朝だ。"), ("森", "うん。"), ("東", "行こう。")]
+    assert turns(cues([label.format(name) + text for name, text in expected], "srt"), "srt") == expected
+
+
+@pytest.mark.parametrize("text", ["大阪：二十件", "第一条：目的", "ToDo：資料を送る", "Q：これは何ですか"])
+def test_among_names_a_word_that_occurs_once_is_speech(turns, cues, text):
+    found = turns(cues(["伊藤：始めます。", text, "小林：はい"], "srt"), "srt")
+    assert found == [("伊藤", "始めます。" + text), ("小林", "はい")]
+
+
+@pytest.mark.parametrize("colon", [": ", "："])
+@pytest.mark.parametrize("name", ["山田はるか", "Taro Yamada (ABC Co., Ltd.)", "Mike", "東", "千葉", "さくら", "司会"])
+def test_among_names_a_name_that_occurs_once_has_a_turn(turns, cues, colon, name):
+    expected = [("伊藤", "始めます"), (name, "反対です"), ("小林", "はい")]
+    assert turns(cues([colon.join(turn) for turn in expected], "srt"), "srt") == expected
+
+
+@pytest.mark.parametrize(
+    ("label", "gap"), [("（{}）", ""), ("（{}）", " "), ("{}：", ""), ("{}: ", " "), ("[{}]: ", " "), ("- ({}) ", " ")]
+)
+def test_a_second_speaker_in_a_line_has_a_turn(cues, label, gap):
+    mori, hayashi = label.format("森"), label.format("林")
+    content = cues([hayashi + "帰るよ。", f"{mori}さよなら。{gap}{hayashi}またあす。"], "srt")
+    found = [(turn.speaker, turn.text, turn.start_time) for turn in split(content, format="srt", count=1)]
+    assert found == [("林", "帰るよ。", 0), ("森", "さよなら。", 1), ("林", "またあす。", 1.5)]
+
+
+@pytest.mark.parametrize(
+    "text", ["部長（林）が来る。", "そうだ。（林）", "そうだ。（間）行こう。", "担当です。林：受付"]
+)
+def test_other_brackets_in_a_line_are_speech(turns, cues, text):
+    assert turns(cues(["（林）帰るよ。", "（森）" + text], "srt"), "srt") == [("林", "帰るよ。"), ("森", text)]
+
+
+@pytest.mark.parametrize("names", [["Alice", "Bob", "Suzuki"], ["A", "B", "A", "C"], ["伊藤", "営業部林", "小林"]])
+def test_a_name_that_the_dictionary_lacks_has_a_turn_among_its_like(turns, cues, names):
+    assert turns(cues([name + ": はい" for name in names], "srt"), "srt") == [(name, "はい") for name in names]
