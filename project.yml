@@ -90,7 +90,7 @@ commands:
     script:
       - python -m spacy train configs/bundled/network.cfg --output training/bundled/network --paths.data "${vars.data}" --verbose
     deps: [configs/bundled/network.cfg, "${vars.data}"]
-    outputs: [training/bundled/network/model-best]
+    outputs: [training/bundled/network/model-last]
 
   - name: train-sentences
     help: Train the model that finds sentence ends in text with no punctuation.
@@ -102,10 +102,10 @@ commands:
   - name: bundle
     help: Copy the trained weights into the package, and count the phrases that explain them.
     script:
-      - python assets/bundle.py training/bundled/network/model-best/para_hmm/model spacy_paraseg/models/weights/network.msgpack
+      - python assets/bundle.py training/bundled/network/model-last/para_hmm/model spacy_paraseg/models/weights/network.msgpack "${vars.data}"
       - python assets/bundle.py training/bundled/sentences/model-best/para_maxent/model spacy_paraseg/models/weights/sentences.msgpack
       - python assets/phrases.py "${vars.data}" spacy_paraseg/analysis/phrases.json
-    deps: [training/bundled/network/model-best, training/bundled/sentences/model-best]
+    deps: [training/bundled/network/model-last, training/bundled/sentences/model-best]
     outputs: [spacy_paraseg/models/weights/network.msgpack, spacy_paraseg/models/weights/sentences.msgpack, spacy_paraseg/analysis/phrases.json]
 
   - name: evaluate-bundled

@@ -64,8 +64,9 @@ class Splitter:
     def __init__(
         self, model: ModelName = "maxent", *, topics: bool = False, method: str | None = None, **settings: Any
     ) -> None:
+        name = model if isinstance(model, str) else Path(model)
         with _loading:
-            stage, self._topic_stage = _load_stages(model, bool(topics), method, _saved_version(model))
+            stage, self._topic_stage = _load_stages(name, bool(topics), method, _saved_version(model))
         #: The engine that the settings govern.
         self.engine = stage.engine.overridden(**settings)
         self._stage = stage._replace(engine=self.engine)

@@ -18,7 +18,7 @@ def bundled_model(kind: str, method: str | None = None) -> GapModel[Any]:
         return configure_topics(make_network())(method)
     model = storage.load_bundled(kind if kind in ("bert", "sentences") else "network")
     if kind in ("maxent", "svm"):
-        model = NetworkClassifier(model.network, is_svm=kind == "svm")  # type: ignore[attr-defined]
+        model = NetworkClassifier(model.network, is_svm=kind == "svm")
         model.is_trained = True
     model.started_from = ""
     return model

@@ -57,10 +57,11 @@ class Segmenter(TrainablePipe):
     ) -> None:
         if sentences not in ("mended", "doc"):
             raise ValueError(f"sentences must be mended or doc, not {sentences!r}")
-        self.vocab, self.name, self.cfg, self.scorer = vocab, name, {}, scorer
+        self.vocab, self.name, self.scorer = vocab, name, scorer
+        self.cfg: dict[str, Any] = {}
         self.kind, self.engine, self.sentences = kind, engine, sentences
         # spaCy's tools and the optimizer find the network's layers under this thinc model.
-        self.model = Model(name, partial(_score_docs, self))
+        self.model: Model = Model(name, partial(_score_docs, self))
         self._use(engine.model)
         set_extensions()
 
@@ -100,7 +101,7 @@ class Segmenter(TrainablePipe):
             else:
                 yield from docs
 
-    def initialize(  # type: ignore[override]
+    def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IDX, IS_SPACE, LENGTH, NORM, ORTH, SENT_START, TAG
+from spacy.attrs import IDX, IS_SPACE, LENGTH, NORM, ORTH, SENT_START, TAG  # type: ignore[import-not-found]
 from spacy.strings import get_string_id
 from spacy.tokens import Doc, Span
 
@@ -65,7 +66,7 @@ def view_docs(
     Otherwise Japanese is read just as `split` reads it, whatever tokenizer made the Doc, so the breaks are the same.
     """
     views = []
-    for doc, own_hints in zip(docs, hints or [None] * len(docs), strict=True):
+    for doc, own_hints in zip_longest(docs, hints or ()):
         analysis = analysis_of(doc)
         if own_sentences or not _is_japanese(doc):
             views.append(_view_as_tokenized(doc, line_breaks, own_sentences, own_hints or Hints()))

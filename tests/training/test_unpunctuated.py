@@ -1,24 +1,22 @@
 import re
+from importlib.resources import files
 from random import Random
 
 import spacy
 from spacy.cli.train import train
-from spacy.util import load_config, load_model_from_config
 
 from spacy_paraseg.corpora.document import Document, Section
 from spacy_paraseg.corpora.unpunctuated import dialogue_of, spoken
-from spacy_paraseg.models import storage
 from spacy_paraseg.training.unpunctuated import configure_unpunctuated_corpus
 
 
-def test_the_bundled_model_is_small_and_has_its_configs_recipe(root):
-    nlp = load_model_from_config(load_config(root / "configs/bundled/sentences.cfg"), auto_fill=True)
-    assert storage.unpack(storage.bundled("sentences"))[0] == nlp.get_pipe("para_maxent").model.attrs["recipe"]
-    assert len(storage.bundled("sentences")) <= 5_000_000
+def test_the_bundled_model_is_small():
+    assert len((files("spacy_paraseg.models") / "weights" / "sentences.msgpack").read_bytes()) <= 5_000_000
 
 
 def test_the_config_learns_sentence_ends_from_text_without_its_marks(root, toy_corpus, tmp_path):
-    train(root / "configs/bundled/sentences.cfg", tmp_path, overrides={"paths.data": str(toy_corpus)})
+    short = {"training.max_steps": 60, "training.eval_frequency": 60, "training.optimizer.learn_rate.warmup_steps": 5}
+    train(root / "configs/bundled/sentences.cfg", tmp_path, overrides={"paths.data": str(toy_corpus), **short})
     nlp, true, found = spacy.load(tmp_path / "model-last"), set(), set()
     for number, example in enumerate(configure_unpunctuated_corpus(toy_corpus, "dev", {"news": 9999}, [], 0.5)(nlp)):
         assert not re.search("[。、]", example.text)

@@ -36,8 +36,13 @@ MEASURES = sum(KINDS.values())
 def measure(words: Words, cues: Hashes) -> Matrix:
     """All the measures, shaped (sentences, MEASURES). Each is roughly between 0 and 3."""
     tags = np.bincount(words.sentence * len(TAGS) + words.tags, minlength=words.count * len(TAGS))
-    tag_counts = 0.7 * np.log1p(tags.reshape(words.count, -1), dtype=np.float32)
-    columns: list[Floats | Matrix] = [_length_and_position(words), tag_counts, *_repetition(words), _parallelism(words, cues)]
+    tag_counts: Matrix = np.float32(0.7) * np.log1p(tags.reshape(words.count, -1), dtype=np.float32)
+    columns: list[Floats | Matrix] = [
+        _length_and_position(words),
+        tag_counts,
+        *_repetition(words),
+        _parallelism(words, cues),
+    ]
     return np.concatenate(columns, axis=1, dtype=np.float32)
 
 

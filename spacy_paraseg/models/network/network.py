@@ -157,7 +157,8 @@ class SentenceNetwork(Saveable, name="sentence network"):
         outputs, finish_heads = self.heads.begin_update(features.data)
 
         def finish(gradient: Matrix) -> None:
-            finish_embedder(finish_encoder(_ragged(finish_heads(gradient), inputs.lengths)).data)
+            d_rows: Any = finish_encoder(_ragged(finish_heads(gradient), inputs.lengths)).data
+            finish_embedder(d_rows)
 
         return outputs, finish
 
@@ -182,7 +183,8 @@ class SentenceNetwork(Saveable, name="sentence network"):
         network = cls(NetworkConfig(**state["config"]), Vocabulary(state["vocabulary"]), lexicon)
         checksum = 0
         for (layer, name), saved in zip(network._parameters(), state["weights"], strict=True):
-            layer.set_param(name, weights := np.array(saved, np.float32, order="C"))
+            weights: Any = np.array(saved, np.float32, order="C")
+            layer.set_param(name, weights)
             checksum = zlib.crc32(weights, checksum)
         network._checksum = checksum
         return network
@@ -204,7 +206,7 @@ class SentenceNetwork(Saveable, name="sentence network"):
                 keys, counts = keys[is_kept], np.bincount(sentences[is_kept], minlength=len(counts))
             if not len(keys):
                 # A Ragged with no items forgets its width.
-                keys, counts = np.zeros(1, np.uint32), np.arange(len(counts)) == 0
+                keys, counts = np.zeros(1, np.uint32), np.bincount([0], minlength=len(counts))
             bags.append(_ragged(self.vocabulary.rows(keys, bag), counts))
         measures: Any = inputs.measures.astype(np.float32, copy=False)
         return *bags, measures

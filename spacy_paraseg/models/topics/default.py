@@ -32,7 +32,7 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
             raise ValueError("para_hmm's network needs word_vectors")
         super().__init__(network)
         self.vectors, self.em_config, self.calibration = vectors, em_config, Calibration()
-        self.directions = np.zeros((0, 0), np.float32)
+        self.directions = np.zeros((0, 0))
         # The word at each row of a new lexicon, until the states are learned.
         self._spellings: list[str] = []
         # Unless `initialize` saw a collection, single documents would teach a trained network that there are none.

@@ -18,12 +18,12 @@ class Calibration:
     """How the probabilities are read. The defaults were chosen on the dev splits, and a model saves its own."""
 
     #: Logistic regression for whether a text is a collection: a weight for each of its statistics, and then the bias.
-    collection_weights: tuple[float, ...] = (0.56, 1.05, 0.74, 1.05, -0.9, 0.19, -1.65)
+    collection_weights: tuple[float, ...] = (0.4, 0.62, 1.73, 1.56, -0.54, -0.81, 4.87)
     #: Log-odds added for a new document, in a long text and in a short one. In a long one, cohesion speaks for it too.
-    document_bias: tuple[float, float] = (-0.4, 1.0)
+    document_bias: tuple[float, float] = (-1.0, 0.4)
     #: In a collection, the weight of lexical cohesion; and that of the states, in a long text and in a short one.
     cohesion_weight: float = 0.1
-    state_weight: tuple[float, float] = (0.05, 1.3)
+    state_weight: tuple[float, float] = (0.05, 0.9)
     #: The length of a usual section, and how far a text's scores are shifted towards sections of that length.
     section_chars: float = 450
     length_weight: float = 0.0
@@ -31,7 +31,7 @@ class Calibration:
     prior_threshold: float = 0.2
     prior_gaps: float = 6.0
     #: The lowest threshold. Without it, a long text with no clear section would be divided at its weakest hints.
-    min_threshold: float = 0.2
+    min_threshold: float = 0.25
     #: Whether conversation is scored in its own way, without the network.
     detects_conversation: bool = True
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ...arrays import Floats, Matrix, split_rows
+from ...arrays import Floats, split_rows
 from ...text.tokens.tags import PARTICLE
 from ...text.view import View
 from ..features.cohesion import boundary_log_likelihood_ratios, state_history_gains
@@ -39,7 +39,7 @@ class TopicScorer:
     network: TopicNetwork
     lexicon: Lexicon
     #: The states, shaped (vector width, states).
-    directions: Matrix
+    directions: Floats
     calibration: Calibration
 
     def score(self, views: Sequence[View]) -> list[TopicScores]:
@@ -87,4 +87,4 @@ class TopicScorer:
 
 def _is_japanese(view: View) -> bool:
     tags = view.tokens.tags
-    return len(tags) < _ENOUGH_WORDS or np.count_nonzero(PARTICLE[tags]) >= _MIN_PARTICLE_SHARE * len(tags)
+    return len(tags) < _ENOUGH_WORDS or int(np.count_nonzero(PARTICLE[tags])) >= _MIN_PARTICLE_SHARE * len(tags)

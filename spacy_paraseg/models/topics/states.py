@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...arrays import Floats, Matrix
+from ...arrays import Floats
 from ..features.lexicon import Lexicon
 from ..hmm.baum_welch import BaumWelch, EmConfig
 from ..hmm.emissions import Direction
@@ -15,14 +16,14 @@ EMISSION = Direction(concentration=2.0)
 _COMMON_WORDS = 8000
 
 
-def learn_directions(passages: Sequence[Floats], config: EmConfig) -> Matrix:
+def learn_directions(passages: Sequence[NDArray[np.floating]], config: EmConfig) -> Floats:
     """Shaped (vector width, states), from each passage's sentence vectors."""
     vectors, lengths = np.concatenate(passages, dtype=np.float32), np.array(list(map(len, passages)))
     hmm = BaumWelch(EMISSION, vectors, lengths, smoothing=0.01).learn(config, stay=STRETCH_SENTENCES)
-    return hmm.table.astype(np.float32)
+    return hmm.table
 
 
-def typical_words(directions: Matrix, lexicon: Lexicon, spellings: Sequence[str]) -> list[list[str]]:
+def typical_words(directions: Floats, lexicon: Lexicon, spellings: Sequence[str]) -> list[list[str]]:
     """For each state, the common words that are near it and not near all the others."""
     similarity = lexicon.vectors_at(slice(_COMMON_WORDS)) @ directions
     rows = np.argsort(similarity.mean(axis=1, keepdims=True) / 2 - similarity, axis=0, kind="stable")[:STATE_WORDS]
