@@ -163,7 +163,9 @@ def test_update_warns_if_no_example_has_labels():
 def test_single_documents_do_not_teach_a_trained_model_that_there_are_no_collections(articles):
     nlp = load("hmm")
     example = make_example(nlp, [Section([article]) for article in articles])
-    outputs = np.zeros((12, 4), np.float32)
-    _, gradient = nlp.get_pipe("para_hmm").get_loss([example], outputs)
+    pipe = nlp.get_pipe("para_hmm")
+    network = pipe.engine.model.network
+    (prepared,) = pipe.engine.model.prepare(pipe._label(example, nlp))
+    _, gradient = pipe.get_loss([example], network.outputs(network.encode_inputs(prepared.inputs)))
     assert gradient[:, SECTION].any()
-    assert not gradient[:, DOCUMENT].any()
+    assert gradient[:, DOCUMENT] == pytest.approx(0, abs=1e-6)

@@ -63,16 +63,23 @@ class BertModel(GapModel[Floats], name="bert"):
         self.reads_annotations = settings.form == "revealed"
         self.shim = NetworkShim()
         self.linear: GapModel[Floats] | None = None
+        #: What is left of the share of `linear`. It can't be adapted, so it gives way as the rest is.
+        self.linear_factor = 1.0
         self._adapting: dict[str, float] = {}
 
     def score(self, views: Sequence[View]) -> list[Floats]:
         from .scoring import score
 
-        found = iter(score(self.shim, [view for view in views if not view.forced.all()], self.shares))
+        shares = self._current_shares()
+        found = iter(score(self.shim, [view for view in views if not view.forced.all()], shares))
         scores = [np.zeros(len(view.starts)) if view.forced.all() else next(found) for view in views]
-        if self.linear and (share := self.shares["linear"]):
+        if self.linear and (share := shares["linear"]):
             return [own + share * other for own, other in zip(scores, self.linear.score(views), strict=True)]
         return scores
+
+    def _current_shares(self) -> dict[str, float]:
+        shares = {name: share * (self.linear_factor if name == "linear" else 1) for name, share in self.shares.items()}
+        return {name: share / sum(shares.values()) for name, share in shares.items()}
 
     def fit(self, examples: Iterable[LabelledView]) -> None:
         from .adapting import adapt
@@ -82,6 +89,7 @@ class BertModel(GapModel[Floats], name="bert"):
         if self.is_trained:
             adapted = adapt(self.shim, read_passages(examples), self._adapting, self.checkpoints)
             self.threshold_shift = adapted.threshold_shift(self.threshold_shift)
+            self.linear_factor *= 1 - adapted.step
             return
         self.shim = NetworkShim()
         fit(self.shim, self.settings, examples, self.checkpoints)
@@ -95,7 +103,7 @@ class BertModel(GapModel[Floats], name="bert"):
         if not (isinstance(other, BertModel) and other.settings == self.settings):
             return False
         self.shim, self.linear, self.threshold_shift = other.shim, other.linear, other.threshold_shift
-        self.is_trained = True
+        self.linear_factor, self.is_trained = other.linear_factor, True
         return True
 
     def configure_adapting(self, settings: dict[str, float]) -> None:
@@ -118,6 +126,7 @@ class BertModel(GapModel[Floats], name="bert"):
             "config": vars(self.settings),
             "shim": self.shim.to_bytes(),
             "linear": self.linear and self.linear.save(),
+            "linear_factor": self.linear_factor,
         }
 
     @classmethod
@@ -125,4 +134,5 @@ class BertModel(GapModel[Floats], name="bert"):
         model = cls(BertConfig(**state["config"]), _DEFAULT_SHARES, None)
         model.shim.from_bytes(state["shim"])
         model.linear = state["linear"] and Saveable.restore(state["linear"])
+        model.linear_factor = state.get("linear_factor", 1.0)
         return model

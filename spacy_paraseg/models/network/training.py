@@ -13,8 +13,8 @@ from ..base import LabelledView
 from .inputs import SentenceInputs
 from .network import DOCUMENT, OUTPUTS, PARAGRAPH, SECTION, SVM_MARGIN
 
-#: Shaped (sentences, OUTPUTS), as the network's outputs are: 1 for a boundary, 0 for none, and UNKNOWN.
-Targets = NDArray[np.int8]
+#: Shaped (sentences, OUTPUTS), as the network's outputs are: the probability of a boundary, or UNKNOWN.
+Targets = NDArray[np.float32]
 UNKNOWN = -1
 # A longer text with no sections marked may well have some.
 _ONE_SECTION_CHARS = 500
@@ -37,7 +37,7 @@ class TrainingExample:
 
 def make_targets(example: LabelledView) -> Targets:
     """The targets for each gap of a view. Those for a section and a document are known only at a paragraph break."""
-    targets = np.full((len(example.view.starts), OUTPUTS), UNKNOWN, np.int8)
+    targets = np.full((len(example.view.starts), OUTPUTS), UNKNOWN, np.float32)
     breaks = example.breaks
     if topics := example.topics:
         starts = np.diff(topics.of_sentences, prepend=-1) > 0

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import expit
 
 from ...text.view import View
 from ..base import GapModel, LabelledView, State
@@ -49,7 +50,7 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
     def prepare(self, example: LabelledView) -> list[TrainingExample]:
         prepared = super().prepare(example)
         if not (self._learns_documents or (example.topics and example.topics.unrelated)):
-            _hide_document_targets(prepared)
+            self._keep_document_outputs(prepared)
         return prepared
 
     def begin_training(self) -> None:
@@ -69,8 +70,15 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
             self._spellings = []
         elif not any((example.targets[:, DOCUMENT] == 1).any() for example in examples):
             self._learns_documents = False
-            _hide_document_targets(examples)
+            self._keep_document_outputs(examples)
         super().initialize(examples, weights)
+
+    def _keep_document_outputs(self, examples: Sequence[TrainingExample]) -> None:
+        """Make the document head's own outputs its targets. With none, it would drift as the shared encoder learns."""
+        for example in examples:
+            outputs = self.network.outputs(self.network.encode_inputs(example.inputs))
+            is_known = example.targets[:, DOCUMENT] != UNKNOWN
+            example.targets[is_known, DOCUMENT] = expit(outputs[is_known, DOCUMENT])
 
     def take_weights(self, other: GapModel[Any]) -> bool:
         if not isinstance(other, DefaultTopicModel) or other.em_config.states != self.em_config.states:
@@ -98,8 +106,3 @@ class DefaultTopicModel(NetworkModel[TopicScores], TopicModel, name="default top
         model.directions = state["directions"]
         model.state_words, model.calibration = state["state_words"], Calibration(**state["calibration"])
         return model
-
-
-def _hide_document_targets(examples: Sequence[TrainingExample]) -> None:
-    for example in examples:
-        example.targets[:, DOCUMENT] = UNKNOWN
