@@ -73,7 +73,9 @@ def test_each_kind_of_tokenizer_counts_alike(pieces, command, wall, tokenizer_fi
     assert own.truncation
     load(max_tokens=50, tokenizer=str(tokenizer_file)).to_disk(tmp_path / "saved")
     assert [span.text for span in spacy.load(tmp_path / "saved")(wall)._.paragraphs] == wanted
-    output = command("split", "--max-tokens", 50, "--tokenizer", tokenizer_file, "--to", "jsonl", stdin=wall.encode())[1]
+    output = command("split", "--max-tokens", 50, "--tokenizer", tokenizer_file, "--to", "jsonl", stdin=wall.encode())[
+        1
+    ]
     assert [paragraph["text"] for paragraph in json.loads(output)["paragraphs"]] == wanted
 
 
