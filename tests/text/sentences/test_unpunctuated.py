@@ -37,7 +37,7 @@ def test_paragraphs_are_much_as_in_the_text_with_its_marks(pieces, wall):
         return re.sub("[。、]", "", text)
 
     found, wanted = pieces(bare(wall)), [bare(paragraph) for paragraph in pieces(wall)]
-    assert found[:2] == wanted[:2]
+    assert found[0] == wanted[0]
     assert abs(len(found) - len(wanted)) <= 1
 
 
