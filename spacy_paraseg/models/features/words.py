@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...arrays import Hashes, Ints
-from ...text.tokens.tags import CONTENT
+from ...text.tokens.tags import CONTENT, TAG_IDS
 from ..passages import Passage
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -85,6 +85,12 @@ class Words:
         #: The indices of the content words.
         self.content: Ints = CONTENT[self.tags].nonzero()[0]
 
+    def read_final_commas_as_stops(self) -> None:
+        """For text that has commas for all its marks, where a sentence would otherwise look unfinished."""
+        last = self.stop[self.stop > self.first] - 1
+        last = last[self.hashes[last] == _COMMA]
+        self.hashes[last], self.tags[last] = _FULL_STOP, TAG_IDS["補助記号-句点"]
+
     def first_where(self, wanted: NDArray[np.bool_]) -> Ints:
         """Each sentence's first wanted token, or its `stop` if it has none."""
         found = np.concatenate([wanted, _TRUE]).nonzero()[0]
@@ -96,4 +102,4 @@ class Words:
         return found[found.searchsorted(self.stop) - 1]
 
 
-_TOPIC_MARKER = hash_word("は")
+_TOPIC_MARKER, _COMMA, _FULL_STOP = map(hash_word, "は、。")

@@ -39,6 +39,7 @@ class SentenceInputs:
     def of(cls, passages: Sequence[Passage], shifts: Shifts | None = None) -> SentenceInputs:
         """With `shifts`, their measures and then the sentence vectors follow the other measures."""
         words = Words(passages)
+        words.read_final_commas_as_stops()
         cues = hash_cues(words)
         measures = measure(words, cues)
         if shifts:
