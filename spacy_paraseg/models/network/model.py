@@ -119,7 +119,7 @@ class NetworkClassifier(NetworkModel[Floats], name="network classifier"):
         log_odds = self.network.outputs(self.network.encode_inputs(sample.inputs))[:, PARAGRAPH]
         targets = sample.targets[:, PARAGRAPH]
         doubtful = targets[(targets != UNKNOWN) & (log_odds < _SURE_LOG_ODDS)]
-        rate = (doubtful.sum() + 1) / (len(doubtful) + 2)
+        rate = float(doubtful.sum() + 1) / (len(doubtful) + 2)
         confidence = len(doubtful) / (len(doubtful) + _SHIFT_PRIOR_GAPS)
         self.threshold_shift += confidence * (threshold_shift_for(rate) - self.threshold_shift)
 
