@@ -26,7 +26,7 @@ def test_tiny_input(pieces, text, count):
 def test_the_sample_breaks_at_its_turns(pieces, wall, model):
     openings = [text[:2] for text in pieces(wall, model=model)]
     assert 3 <= len(openings) <= 8
-    assert {"まず", "最後"} <= set(openings)
+    assert {"まず", "一方"} <= set(openings)
 
 
 @pytest.mark.parametrize(

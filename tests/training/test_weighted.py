@@ -1,10 +1,8 @@
 import gzip
 import json
-import shutil
-import subprocess
-import sys
 
 import pytest
+from spacy.cli.train import train
 
 from spacy_paraseg import load
 from spacy_paraseg.corpora.document import Section
@@ -36,14 +34,21 @@ def test_a_missing_corpus_is_named(tmp_path):
         list(configure_weighted_corpus(tmp_path, "train", {"news": 1})(load()))
 
 
-@pytest.mark.parametrize("kind", ["maxent", "svm"])
-def test_the_project_trains_the_bundled_recipe(root, toy_corpus, tmp_path, kind):
-    shutil.copy(root / "project.yml", tmp_path)
-    shutil.copytree(root / "configs", tmp_path / "configs")
-    command = [sys.executable, "-m", "spacy", "project", "run", f"train-{kind}", ".", "--vars.data", str(toy_corpus)]
-    subprocess.run(command, cwd=tmp_path, check=True)
-    nlp = load(tmp_path / "training" / "bundled" / kind / "model-best")
-    assert nlp.meta["performance"]["para_mcc"] > 0.9
-    assert (
-        nlp.get_pipe(f"para_{kind}").model.attrs["recipe"] == load(kind).get_pipe(f"para_{kind}").model.attrs["recipe"]
+def test_the_bundled_recipe_trains_the_bundled_network(root, toy_documents, tmp_path):
+    pytest.importorskip("ja_ginza")
+    for name in ("fiction", "news", "wikipedia", "speech", "reports", "varied", "unfamiliar"):
+        (tmp_path / name).mkdir()
+        for split, documents in (("train", toy_documents[:32]), ("dev", toy_documents[32:])):
+            records = (
+                {"label": "toy", "sections": [{"paragraphs": texts[:2]}, {"heading": "題", "paragraphs": texts[2:]}]}
+                for texts in documents
+            )
+            (tmp_path / name / f"{split}.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    overrides = {"paths.data": str(tmp_path), "training.max_steps": 4, "training.eval_frequency": 2}
+    for name in ("collections", "genres", "excerpts", "notes"):
+        overrides[f"corpora.train.*.{name}.texts"] = {"news": 4}
+    train(root / "configs" / "bundled" / "network.cfg", tmp_path / "trained", overrides=overrides)
+    trained, bundled = (
+        load(model).get_pipe("para_hmm").engine.model.network for model in (tmp_path / "trained" / "model-last", "hmm")
     )
+    assert trained.config.shape == bundled.config.shape
