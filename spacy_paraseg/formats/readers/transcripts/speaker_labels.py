@@ -124,7 +124,9 @@ def _select_speakers(uses: dict[str, list[Label]], meanings: dict[str, Meaning],
     candidates = [name for name in uses if not _is_speech(uses[name], meanings[name], is_export)]
     # Personal names and recurring labels show how the file writes its speakers. The others are compared with them.
     established = [name for name in candidates if len(uses[name]) > 1 or meanings[name] is Meaning.NAME]
-    styles = Counter(label.style for name in established or candidates for label in uses[name])
+    # A field such as 期限： may recur more often than any speaker.
+    people = [name for name in established if meanings[name] not in _COMMON_NOUNS]
+    styles = Counter(label.style for name in people or established or candidates for label in uses[name])
     usual_style = max(styles, key=styles.__getitem__, default=None)
     kinds = {meanings[name] for name in established}
     uses_names = bool(kinds - {Meaning.ROLE}) and kinds.isdisjoint(_COMMON_NOUNS)

@@ -4,7 +4,7 @@ import html
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from spacy_paraseg import split
@@ -42,6 +42,7 @@ def test_in_each_formats_own_way_of_naming_speakers(transcript, format, speech):
 
 @pytest.mark.parametrize("format", ["srt", "vtt", "whisper"])
 @given(SPEECH, st.sampled_from(["{}: ", "{}：", "（{}）"]))
+@example(speech=[("山田", "雨\n期限：三月末\n期限：三月末 :")], label="{}: ")
 def test_with_labels_in_the_text(transcript, format, speech, label):
     labelled = [(None, f"{label.format(speaker)}はい、{text}") for speaker, text in speech]
     expected = characters((speaker, f"はい、{text}") for speaker, text in speech)
